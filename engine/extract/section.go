@@ -1,0 +1,11 @@
+package extract
+
+import (
+	"errors"
+	"github.com/ocw-doc/ocw-doc/engine/define"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+func sectionKind() kind {
+	return kind{Entry: define.Entry{Name: "section"}, compile: func(string, *value.Object) (Finder, error) { return nil, errors.ErrUnsupported }}
+}

@@ -1,0 +1,129 @@
+// Package layout is the one model of a document, with its analysis, queries and views.
+//
+// A reader fills the part of a [Document] that its format knows: drawn pages for a PDF,
+// blocks for Word and Markdown, sheets for a workbook, slides for a deck. Analysis is a
+// chain of pure steps (words, cells, rows, running rows, columns, blocks, outline, tables),
+// each run when a query or a view first needs it.
+//
+// Lengths are points. On a page the origin is the bottom-left corner as displayed and y
+// grows upwards; on a slide it is the top-left corner and y grows downwards.
+package layout
+
+import (
+	"context"
+	"io"
+	"slices"
+	"sync"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// Kind is the shape that recipes see, which several formats may share.
+type Kind string
+
+// The kinds of document.
+const (
+	KindPDF      Kind = "pdf"
+	KindWorkbook Kind = "workbook"
+	KindDeck     Kind = "deck"
+	KindHTML     Kind = "html"
+	KindXML      Kind = "xml"
+	KindJSON     Kind = "json"
+	KindText     Kind = "text"
+)
+
+// A Document is one read file. Its methods may be called from several goroutines.
+type Document struct {
+	Kind   Kind
+	Format string // the reader's own name for it: "pdf", "xlsb", "markdown"
+	Name   string // the file as the user wrote it
+
+	// A reader sets those of the following that its format has. The functions are called at most once.
+
+	Drawings   PageSource                 // PDFs and images
+	Sheets     []*Sheet                   // workbooks
+	CSV        *Dialect                   // delimited text
+	Deck       *Deck                      // decks
+	Flow       func() ([]Block, error)    // Word, Markdown, HTML and plain text
+	Markup     func() (string, error)     // the HTML or XML text; the text itself for KindText
+	Tree       any                        // JSON, JSON Lines and YAML
+	Properties func() (Properties, error) // what lies outside the body
+
+	Closer io.Closer // what Close releases
+
+	ctx      context.Context // pages are read long after the reader has returned
+	memos    sync.Map
+	mu       sync.Mutex
+	warnings []string
+}
+
+// NewDocument starts a document. Work done for it later obeys ctx.
+func NewDocument(ctx context.Context, kind Kind, format, name string) *Document {
+	return &Document{Kind: kind, Format: format, Name: name, ctx: ctx}
+}
+
+// Properties are the parts of a document that lie outside its body.
+type Properties struct {
+	Metadata    *value.Object // title, author, dates, front matter
+	Fields      *value.Object // form fields and content controls, by name
+	Annotations []Annotation
+	Attachments []Attachment
+}
+
+// An Annotation is a remark on a document: a sticky note, a highlight, a comment.
+type Annotation struct {
+	Type, Author, Text string
+	Place              Place
+}
+
+// An Attachment is a file carried inside a document.
+type Attachment struct {
+	Name string
+	Read func() ([]byte, error)
+}
+
+// Warn notes something that was skipped or repaired. A repeat is dropped.
+func (d *Document) Warn(message string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if !slices.Contains(d.warnings, message) {
+		d.warnings = append(d.warnings, message)
+	}
+}
+
+// Warnings lists what was skipped or repaired in the parts read so far.
+func (d *Document) Warnings() []string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return slices.Clone(d.warnings)
+}
+
+// Close releases the file. Parts that were not read yet can no longer be.
+func (d *Document) Close() error {
+	if d.Closer == nil {
+		return nil
+	}
+	return d.Closer.Close()
+}
+
+// Memo builds something derived from a document once, and keeps it under key.
+// As with context values, a key is of a type that the caller's package owns.
+func Memo[T any](d *Document, key any, build func() (T, error)) (T, error) {
+	entry, ok := d.memos.Load(key)
+	if !ok {
+		entry, _ = d.memos.LoadOrStore(key, &memo[T]{})
+	}
+	m, _ := entry.(*memo[T])
+	m.once.Do(func() {
+		defer fault.Recover(&m.err)
+		m.built, m.err = build()
+	})
+	return m.built, m.err
+}
+
+type memo[T any] struct {
+	once  sync.Once
+	built T
+	err   error
+}

@@ -1,0 +1,36 @@
+package layout
+
+// A Page is a drawing whose glyphs have become words, cells and rows.
+type Page struct {
+	Number        int // from 1
+	Width, Height float64
+	Rows          []Row  // top to bottom
+	Angled        []Cell // stamps, watermarks and sideways text, each read along its own baseline
+	Rules         []Rule
+	Fills         []Fill
+	Images        []Box
+	Curves        []Box
+	NeedsOCR      bool
+}
+
+// A Row is the cells, across the whole page, that share a line; left to right.
+type Row struct {
+	Top, Bottom float64
+	Cells       []Cell
+}
+
+// A Cell is text that belongs together on one line. Y0 is its baseline and its height its font size.
+type Cell struct {
+	Box
+	Text  string // its words, joined by one space
+	Words []Word
+}
+
+// A Word is a run of glyphs with no space in it.
+type Word struct {
+	Box
+	Text       string
+	Style      Style
+	Heading    uint8   // the level that the PDF's tags give it, or 0
+	Confidence float32 // of OCR, from 0 to 1; 0 for real text
+}

@@ -1,0 +1,51 @@
+package layout
+
+// A Box is a rectangle, with X0 <= X1 and Y0 <= Y1.
+type Box struct{ X0, Y0, X1, Y1 float64 }
+
+// Width is the extent along x.
+func (b Box) Width() float64 { return b.X1 - b.X0 }
+
+// Height is the extent along y.
+func (b Box) Height() float64 { return b.Y1 - b.Y0 }
+
+// Union is the least box around both. The zero Box counts as nothing.
+func (b Box) Union(o Box) Box {
+	if b == (Box{}) {
+		return o
+	}
+	if o == (Box{}) {
+		return b
+	}
+	return Box{min(b.X0, o.X0), min(b.Y0, o.Y0), max(b.X1, o.X1), max(b.Y1, o.Y1)}
+}
+
+// Overlap is the area that both cover.
+func (b Box) Overlap(o Box) float64 {
+	return max(0, min(b.X1, o.X1)-max(b.X0, o.X0)) * max(0, min(b.Y1, o.Y1)-max(b.Y0, o.Y0))
+}
+
+// A Place says where a piece of a document is. Only the members that its format has are set.
+type Place struct {
+	Page       int // from 1
+	Slide      int // from 1
+	Box        Box
+	Sheet      string
+	Cell       string  // "C7", or a range
+	Path       string  // of the section or node, in Word, markup and data
+	Confidence float64 // of OCR, from 0 to 1; 0 for real text
+}
+
+// A Match is text that a query found.
+type Match struct {
+	Text  string
+	Value any // the stored value, where a sheet's cell is more than its text
+	Place Place
+}
+
+// A Pattern tests text. A *regexp.Regexp is one.
+type Pattern interface {
+	MatchString(s string) bool
+	FindStringSubmatchIndex(s string) []int
+	String() string
+}

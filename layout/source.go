@@ -1,0 +1,60 @@
+package layout
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+)
+
+// A Source is the bytes of a file. A reader that streams may read them until the document is closed.
+type Source struct {
+	Name string
+	Size int64
+	io.ReaderAt
+
+	held []byte
+}
+
+// BytesSource wraps bytes that are already in memory.
+func BytesSource(name string, data []byte) Source {
+	return Source{Name: name, Size: int64(len(data)), ReaderAt: bytes.NewReader(data), held: data}
+}
+
+// Reader reads the source from its start.
+func (s Source) Reader() *io.SectionReader { return io.NewSectionReader(s, 0, s.Size) }
+
+// Bytes gives the whole source, charged to the file's budget. The caller must not change it.
+func (s Source) Bytes(ctx context.Context) ([]byte, error) {
+	if s.held != nil {
+		return s.held, nil
+	}
+	if err := limits.Charge(ctx, s.Size); err != nil {
+		return nil, err
+	}
+	data := make([]byte, s.Size)
+	_, err := io.ReadFull(s.Reader(), data)
+	return data, err
+}
+
+// ReadOptions steer a reader. The zero value suits most files.
+type ReadOptions struct {
+	As              string // a format, in place of detection
+	ContentType     string // as an HTTP server declared it
+	Encoding        string // a WHATWG label that wins over a declared charset
+	DefaultEncoding string // a WHATWG label for text that declares none
+	Delimiter       string // of a CSV, in place of detection
+	TextScalars     bool   // keep YAML scalars as written
+	Password        string
+	HiddenText      bool // keep text that a viewer does not show
+	OCR             OCROptions
+}
+
+// OCROptions say when and how pages are read from their picture.
+type OCROptions struct {
+	Off       bool
+	Always    bool
+	Languages []string
+	DPI       int
+}

@@ -1,0 +1,12 @@
+package layout
+
+import (
+	"errors"
+	"io"
+)
+
+// Tables lists the tables of any format, with one entry for each page that a table is on.
+func (d *Document) Tables() ([]*Table, error) { return nil, errors.ErrUnsupported }
+
+// WriteTables writes the tables as one line of JSON.
+func (d *Document) WriteTables(w io.Writer) error { return errors.ErrUnsupported }
