@@ -10,3 +10,6 @@ func (d *Document) Tables() ([]*Table, error) { return nil, errors.ErrUnsupporte
 
 // WriteTables writes the tables as one line of JSON.
 func (d *Document) WriteTables(w io.Writer) error { return errors.ErrUnsupported }
+
+// findTables finds the tables among some rows of a page, top to bottom.
+func findTables(page *Page, rows []Row) []*Table { return nil }
