@@ -1,0 +1,71 @@
+package opc
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"io"
+	"strings"
+
+	"github.com/richardlehane/mscfb"
+	"github.com/xuri/excelize/v2"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+)
+
+// DefaultPassword is what Excel encrypts a workbook with when it should open without asking.
+const DefaultPassword = "VelvetSweatshop"
+
+// IsCompound reports whether a file is a compound file: an encrypted package, or an .xls, .doc or .ppt.
+func IsCompound(file io.ReaderAt) bool { return opensWith(file, "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1") }
+
+// CompoundStreams gives the streams at the top of a compound file, by their names in lower case.
+func CompoundStreams(file io.ReaderAt) (map[string]*mscfb.File, error) {
+	compound, err := mscfb.New(file)
+	if err != nil {
+		return nil, Damaged("", err)
+	}
+	streams := map[string]*mscfb.File{}
+	for _, stream := range compound.File {
+		if len(stream.Path) == 0 {
+			streams[strings.ToLower(stream.Name)] = stream
+		}
+	}
+	return streams, nil
+}
+
+// Locked is the error for an encrypted file that the password, if there is one, does not open.
+func Locked(password string) error {
+	if password == "" {
+		return fault.New("", "set OCW_PASSWORD", "%w", fault.ErrPassword)
+	}
+	return fault.New("", "check OCW_PASSWORD", "%w, and the one given is wrong", fault.ErrPassword)
+}
+
+func openEncrypted(ctx context.Context, file io.ReaderAt, size int64, password string) (*Package, error) {
+	streams, err := CompoundStreams(file)
+	if err != nil {
+		return nil, err
+	}
+	if streams["encryptedpackage"] == nil {
+		return nil, fault.New("", "save it in the newer format", "%w: a file of Office 2003 or before", fault.ErrFormat)
+	}
+	if err := limits.Charge(ctx, 3*size); err != nil { // the file, its stream and the plain bytes
+		return nil, err
+	}
+	raw := make([]byte, size)
+	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), raw); err != nil {
+		return nil, err
+	}
+	for _, attempt := range []string{cmp.Or(password, DefaultPassword), DefaultPassword} {
+		plain, err := excelize.Decrypt(raw, &excelize.Options{Password: attempt})
+		if err == nil && bytes.HasPrefix(plain, []byte("PK\x03\x04")) {
+			return openZip(ctx, bytes.NewReader(plain), int64(len(plain)))
+		}
+		if password == "" {
+			break
+		}
+	}
+	return nil, Locked(password)
+}
