@@ -1,23 +1,115 @@
+// Package document opens a file of any format as a [layout.Document].
+//
+// [Open] reads a path and [Read] bytes from anywhere. The format comes from the file's
+// signature, else from its content type or name; where they disagree the content wins, with a
+// warning. Readers are lazy, so a fault in a late page or sheet shows when that part is read.
 package document
 
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
 // Options steer the reading of a file.
 type Options = layout.ReadOptions
 
+// An Error names the file, the place, the cause and the remedy of a failure.
+type Error = fault.Error
+
+// Causes that a caller can test for with [errors.Is].
+var (
+	ErrPassword    = fault.ErrPassword
+	ErrNeedsOCR    = fault.ErrNeedsOCR
+	ErrEncoding    = fault.ErrEncoding
+	ErrDamaged     = fault.ErrDamaged
+	ErrFormat      = fault.ErrFormat
+	ErrUnsupported = fault.ErrUnsupported
+	ErrLimit       = fault.ErrLimit
+)
+
 // Open reads the file at path. The caller closes the document.
 func Open(ctx context.Context, path string, options Options) (*layout.Document, error) {
-	return nil, errors.ErrUnsupported
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fileError(path, err)
+	}
+	source, err := sourceOf(file)
+	if err != nil {
+		file.Close()
+		return nil, fileError(path, err)
+	}
+	doc, err := Read(ctx, source, options)
+	if err != nil {
+		file.Close()
+		return nil, err
+	}
+	doc.Closer = closers{doc.Closer, file}
+	return doc, nil
 }
 
-// Read recognises the format of a source and calls its reader.
-func Read(ctx context.Context, source layout.Source, options Options) (*layout.Document, error) {
-	return nil, errors.ErrUnsupported
+func sourceOf(file *os.File) (layout.Source, error) {
+	info, err := file.Stat()
+	if err != nil {
+		return layout.Source{}, err
+	}
+	if info.Mode().IsRegular() {
+		return layout.Source{Name: file.Name(), Size: info.Size(), ReaderAt: file}, nil
+	}
+	data, err := readPipe(file)
+	return layout.BytesSource(file.Name(), data), err
 }
 
-// Known reports whether a file name has the extension of a format that is read.
-func Known(name string) bool { return true }
+// fileError drops the operation and the path that the system puts before the cause.
+func fileError(path string, err error) error {
+	if system, ok := errors.AsType[*fs.PathError](err); ok {
+		err = system.Err
+	}
+	return fault.InFile(path, err)
+}
+
+// Read recognises the format of a source and calls its reader. The source's name may be a URL.
+func Read(ctx context.Context, source layout.Source, options Options) (doc *layout.Document, err error) {
+	defer func() { err = fault.InFile(source.Name, err) }()
+	defer fault.Recover(&err)
+	if err := context.Cause(ctx); err != nil {
+		return nil, err
+	}
+	source, signed, err := unwrap(ctx, source, options)
+	if err != nil {
+		return nil, err
+	}
+	if options.As != "" {
+		return readAs(ctx, format(options.As), source, options)
+	}
+	claimed := claimedFormat(source.Name, options.ContentType)
+	actual := choose(source, signed, claimed, options.ContentType)
+	doc, err = readAs(ctx, actual, source, options)
+	if other := secondChoice(source, actual, err); other != "" {
+		if second, secondErr := readAs(ctx, other, source, options); secondErr == nil {
+			doc, actual, err = second, other, nil
+		}
+	}
+	if err == nil && claimed != "" && actual != claimed {
+		doc.Warn(fmt.Sprintf("named or served as %s, but its content is %s and was read as such", claimed, doc.Format))
+	}
+	return doc, err
+}
+
+// closers closes each of its members that is there.
+type closers []io.Closer
+
+func (c closers) Close() (err error) {
+	for _, closer := range c {
+		if closer != nil {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
+}

@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"mime"
 
+	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 )
 
@@ -49,6 +51,12 @@ type ReadOptions struct {
 	Password        string
 	HiddenText      bool // keep text that a viewer does not show
 	OCR             OCROptions
+}
+
+// Charsets gives the labels that decide how a text format is decoded.
+func (o ReadOptions) Charsets() charset.Labels {
+	_, parameters, _ := mime.ParseMediaType(o.ContentType) // a malformed header declares nothing
+	return charset.Labels{Chosen: o.Encoding, Declared: parameters["charset"], Default: o.DefaultEncoding}
 }
 
 // OCROptions say when and how pages are read from their picture.
