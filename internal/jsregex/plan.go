@@ -1,0 +1,110 @@
+package jsregex
+
+import (
+	"slices"
+
+	"github.com/dlclark/regexp2/v2/syntax"
+)
+
+type node = syntax.RegexNode
+
+// A plan says where in a long text a pattern can match, and how much text an attempt can look at.
+type plan struct {
+	atStart  bool     // the pattern begins with ^
+	literals *scanner // nil when no literal is required
+	lead     reach    // from the start of a match to its literal
+	behind   reach    // what lookbehinds see before the start
+	ahead    reach    // what an attempt sees after the start
+}
+
+func newPlan(pattern string, options syntax.RegexOptions) *plan {
+	tree, err := syntax.Parse(pattern, syntax.ParseOptions{RegexOptions: options, MaintainCaptureOrder: true})
+	if err != nil {
+		return &plan{}
+	}
+	sequence := flatten(tree.Root)
+	p := &plan{
+		atStart: len(sequence) > 0 && sequence[0].T == syntax.NtBeginning,
+		behind:  reachOf(lookbehinds(tree.Root)),
+		ahead:   reachOf(sequence),
+	}
+	if best := required(sequence); best != nil && !p.atStart {
+		p.literals, p.lead = newScanner(best.literals), reachOf(best.before)
+	}
+	return p
+}
+
+// next gives the window that holds the earliest possible start at or after from.
+func (p *plan) next(text string, from int) (window, bool) {
+	switch {
+	case p.atStart:
+		return window{0, 0, 0, p.ahead.forward(text, 0)}, from == 0
+	case p.literals == nil:
+		return window{0, from, len(text), len(text)}, true
+	}
+	hit := p.literals.index(text, from)
+	if hit < 0 {
+		return window{}, false
+	}
+	w := window{first: from + p.lead.backward(text[from:], hit-from), last: hit}
+	w.start = p.behind.backward(text, w.first)
+	w.end = p.ahead.forward(text, hit)
+	// Where windows would overlap, one is made to decide as much text as its margins hold.
+	// That keeps the whole search linear.
+	if margin := w.first - w.start; w.end < len(text) && (margin > longText || p.literals.index(text[:w.end], hit+1) >= 0) {
+		w.last = characterStart(text, min(w.end+margin, len(text)))
+		w.end = p.ahead.forward(text, w.last)
+	}
+	if w.end == len(text) {
+		w.last = w.end
+	}
+	return w, true
+}
+
+// flatten gives the nodes that match one after another where n does.
+func flatten(n *node) []*node {
+	switch n.T {
+	case syntax.NtConcatenate, syntax.NtCapture, syntax.NtGroup, syntax.NtAtomic:
+		var sequence []*node
+		for _, child := range n.Children {
+			sequence = append(sequence, flatten(child)...)
+		}
+		return sequence
+	}
+	return []*node{n}
+}
+
+func isLook(n *node) bool { return n.T == syntax.NtPosLook || n.T == syntax.NtNegLook }
+
+func isLoop(n *node) bool {
+	return n.T == syntax.NtLoop || n.T == syntax.NtLazyloop || n.T == syntax.NtNestedloop
+}
+
+// isAssertion reports whether n consumes nothing, and looks at no more than its neighbours.
+func isAssertion(n *node) bool {
+	return slices.Contains([]syntax.NodeType{
+		syntax.NtBol, syntax.NtEol, syntax.NtBeginning, syntax.NtEnd, syntax.NtEndZ, syntax.NtEmpty, syntax.NtNothing,
+		syntax.NtBoundary, syntax.NtNonboundary, syntax.NtECMABoundary, syntax.NtNonECMABoundary,
+		syntax.NtASCIIBoundary, syntax.NtNonASCIIBoundary, syntax.NtUpdateBumpalong, syntax.NtResetCapture,
+	}, n.T)
+}
+
+// repeats gives how often a node of one character class repeats; ok is false for any other node.
+func repeats(n *node) (least, most int, ok bool) {
+	switch n.T {
+	case syntax.NtOne, syntax.NtNotone, syntax.NtSet:
+		return 1, 1, true
+	}
+	return n.M, n.N, n.IsOneFamily() || n.IsNotoneFamily() || n.IsSetFamily()
+}
+
+func lookbehinds(n *node) []*node {
+	if n.Options&syntax.RightToLeft != 0 {
+		return []*node{n}
+	}
+	var found []*node
+	for _, child := range n.Children {
+		found = append(found, lookbehinds(child)...)
+	}
+	return found
+}
