@@ -1,0 +1,191 @@
+package fetch
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"net/http/httptrace"
+	"net/netip"
+	"net/url"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/internal/weburl"
+)
+
+var errPrivate = errors.New("private address")
+
+// send makes one exchange, within the run's time limit.
+func (s *Session) send(outer context.Context, request *Request, home bool) (*Response, error) {
+	ctx, cancel := context.WithTimeout(outer, s.run.timeout)
+	defer cancel()
+	var connected atomic.Bool
+	if request.Method != "" && request.Method != http.MethodGet {
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	}
+	outgoing, err := s.build(ctx, request, home)
+	if err != nil {
+		return nil, err
+	}
+	transport, err := s.transportFor(ctx, request.URL, outgoing)
+	if err != nil {
+		return nil, err
+	}
+	response, err := s.exchange(transport, outgoing, request)
+	switch {
+	case err == nil:
+		return response, nil
+	case outer.Err() != nil:
+		return nil, context.Cause(outer)
+	case errors.Is(err, errPrivate):
+		return nil, &HostError{URL: request.URL}
+	case ctx.Err() != nil:
+		err = timeoutError(s.run.timeout)
+	}
+	return nil, &NetworkError{URL: request.URL, Err: err, Unsent: !connected.Load(), Permanent: isPermanent(err)}
+}
+
+type timeoutError time.Duration
+
+func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
+
+func (e timeoutError) Error() string {
+	return fmt.Sprintf("timed out after %d ms", time.Duration(e).Milliseconds())
+}
+
+func (s *Session) build(ctx context.Context, request *Request, home bool) (*http.Request, error) {
+	var body io.Reader
+	if request.Body != nil {
+		body = bytes.NewReader(request.Body)
+	}
+	page, _, _ := strings.Cut(request.URL, "#")
+	root := weburl.Root(page)
+	outgoing, err := http.NewRequestWithContext(ctx, request.Method, page, body)
+	if err != nil { // net/url refuses a lone % that browsers accept, as in /100%
+		if outgoing, err = http.NewRequestWithContext(ctx, request.Method, root, body); err != nil {
+			return nil, err
+		}
+		outgoing.URL.Path, outgoing.URL.RawQuery, _ = strings.Cut(page[len(root):], "?")
+	}
+	if outgoing.Header, err = s.headerFor(request, outgoing.URL, home); err != nil {
+		return nil, err
+	}
+	if host := outgoing.Header["Host"]; host != nil && !s.run.client.Restricted() { // a proxy would go where this header says
+		outgoing.Host = host[0]
+	}
+	return outgoing, nil
+}
+
+func (s *Session) exchange(transport *http.Transport, outgoing *http.Request, request *Request) (*Response, error) {
+	incoming, err := transport.RoundTrip(outgoing)
+	if err != nil {
+		return nil, err
+	}
+	defer incoming.Body.Close()
+	s.Jar.store(outgoing.URL, incoming.Cookies())
+	response := &Response{URL: request.URL, Status: incoming.StatusCode, Header: incoming.Header}
+	limit := limits.ResponseBytes
+	if request.Limit != nil {
+		limit = request.Limit(response)
+	}
+	if limit == nil || isRedirect(response) || outgoing.Method == http.MethodHead {
+		if 0 < incoming.ContentLength && incoming.ContentLength < 64<<10 { // cheaper than a new connection
+			_, _ = io.Copy(io.Discard, incoming.Body)
+		}
+		return response, nil
+	}
+	response.Body, err = readBody(incoming, limit, request.Buffer)
+	return response, err
+}
+
+func readBody(incoming *http.Response, limit *limits.Limit, memory []byte) ([]byte, error) {
+	if err := limit.Check(incoming.ContentLength); err != nil {
+		return nil, err
+	}
+	body := bytes.NewBuffer(memory[:0])
+	body.Grow(int(min(max(incoming.ContentLength, 0), 16<<20)) + bytes.MinRead) // a declared length may be false
+	if _, err := body.ReadFrom(io.LimitReader(incoming.Body, limit.Max+1)); err != nil {
+		return nil, err
+	}
+	return body.Bytes(), limit.Check(int64(body.Len()))
+}
+
+// transportFor picks the lease's proxy, else that of the environment, else none.
+func (s *Session) transportFor(ctx context.Context, normal string, outgoing *http.Request) (*http.Transport, error) {
+	client, pool := s.run.client, &s.run.client.routes
+	var proxy *url.URL
+	var err error
+	switch leased := s.Lease.Proxy; {
+	case leased == nil:
+		proxy, err = client.envProxy(outgoing.URL)
+	case !leased.Bypasses(hostnameOf(normal)):
+		pool = &s.routes
+		proxy, err = leased.URL()
+	}
+	if err != nil {
+		return nil, err
+	}
+	if proxy == nil {
+		return pool.get(route{insecure: s.InsecureTLS(), guarded: client.config.RefusePrivate}), nil
+	}
+	return pool.get(route{insecure: s.InsecureTLS(), proxy: proxy.String()}), client.allowAddresses(ctx, normal)
+}
+
+type route struct {
+	proxy    string
+	insecure bool
+	guarded  bool // refuse to dial a private address
+}
+
+// routes keeps the connections of each route.
+type routes struct{ transports sync.Map }
+
+func (r *routes) get(way route) *http.Transport {
+	found, ok := r.transports.Load(way)
+	if !ok {
+		found, _ = r.transports.LoadOrStore(way, way.transport())
+	}
+	return found.(*http.Transport)
+}
+
+func (r *routes) close() {
+	for _, transport := range r.transports.Range {
+		transport.(*http.Transport).CloseIdleConnections()
+	}
+}
+
+func (way route) transport() *http.Transport {
+	dialer := &net.Dialer{Timeout: time.Minute}
+	if way.guarded { // on the address really dialled, so that a name cannot change between check and use
+		dialer.Control = func(_, address string, _ syscall.RawConn) error {
+			if dialled, err := netip.ParseAddrPort(address); err != nil || isPrivate(dialled.Addr()) {
+				return errPrivate
+			}
+			return nil
+		}
+	}
+	transport := &http.Transport{
+		DialContext:         dialer.DialContext,
+		TLSClientConfig:     &tls.Config{InsecureSkipVerify: way.insecure},
+		TLSHandshakeTimeout: time.Minute,
+		ForceAttemptHTTP2:   true,
+		MaxIdleConns:        256,
+		MaxIdleConnsPerHost: 64,
+		IdleConnTimeout:     90 * time.Second,
+		ReadBufferSize:      32 << 10,
+	}
+	if way.proxy != "" {
+		proxy, _ := url.Parse(way.proxy) // it was written from a URL
+		transport.Proxy = http.ProxyURL(proxy)
+	}
+	return transport
+}
