@@ -59,7 +59,9 @@ func (r *Response) Err() error {
 func (s *Session) Run() *Run { return s.run }
 
 // InsecureTLS reports whether bad certificates are accepted.
-func (s *Session) InsecureTLS() bool { return s.run.client.config.InsecureTLS || s.Lease.IgnoreHTTPSErrors }
+func (s *Session) InsecureTLS() bool {
+	return s.run.client.config.InsecureTLS || s.Lease.IgnoreHTTPSErrors
+}
 
 // Do sends a request and follows its redirects.
 func (s *Session) Do(ctx context.Context, request Request) (*Response, error) {
