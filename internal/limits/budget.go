@@ -30,3 +30,6 @@ func Charge(ctx context.Context, bytes int64) error {
 	}
 	return context.Cause(ctx)
 }
+
+// FileTime is the default time for one file. It leaves room for OCR of some hundred pages.
+var FileTime = declare("Every file", "seconds for one file", 1800, "split the file, or raise --file-timeout")

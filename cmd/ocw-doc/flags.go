@@ -1,0 +1,48 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// choice is a flag that takes one of a few words.
+type choice struct {
+	value string
+	words []string
+}
+
+// oneOf makes a choice whose default is the first word.
+func oneOf(words ...string) *choice { return &choice{value: words[0], words: words} }
+
+func (c *choice) String() string { return c.value }
+func (c *choice) Type() string   { return strings.Join(c.words, "|") }
+
+func (c *choice) Set(word string) error {
+	if !slices.Contains(c.words, word) {
+		return fmt.Errorf("expected one of %s", strings.Join(c.words, ", "))
+	}
+	c.value = word
+	return nil
+}
+
+// count is a flag that takes a whole number with a least value.
+type count struct {
+	into  *int
+	least int
+}
+
+func atLeast(least int, into *int) count { return count{into, least} }
+
+func (c count) String() string { return strconv.Itoa(*c.into) }
+func (c count) Type() string   { return "N" }
+
+func (c count) Set(text string) error {
+	n, err := strconv.Atoi(text)
+	if err != nil || n < c.least {
+		return fmt.Errorf("expected a whole number of at least %d", c.least)
+	}
+	*c.into = n
+	return nil
+}

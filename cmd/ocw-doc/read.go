@@ -1,0 +1,149 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine/batch"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A view is one form in which read gives a document.
+type view struct {
+	write     func(*layout.Document, io.Writer) error
+	extension string
+	blank     string // what to say when it writes nothing
+}
+
+var views = map[string]view{
+	"text":     {(*layout.Document).WriteText, ".txt", "no text"},
+	"markdown": {(*layout.Document).WriteMarkdown, ".md", "no text"},
+	"outline":  {(*layout.Document).WriteOutline, ".txt", "no headings"},
+	"json":     {(*layout.Document).WriteJSON, ".json", ""},
+	"tables":   {(*layout.Document).WriteTables, ".json", ""},
+}
+
+func readCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "read PATH...",
+		Short: "Print documents as text, Markdown, an outline, JSON or tables",
+		Long:  "Print documents with no recipe. A PATH is a file, a folder, a glob, or - for standard input.\nA password is taken from OCW_PASSWORD.",
+		Example: `  ocw-doc read lease.pdf
+  ocw-doc read --format markdown --out-dir markdown/ contracts/`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	format := oneOf("text", "markdown", "outline", "json", "tables")
+	cmd.Flags().Var(format, "format", "the form to print")
+	outDir := cmd.Flags().String("out-dir", "", "write a file for each document into this `folder`")
+	documents := addDocumentFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		listing := batch.List(paths)
+		view := views[format.value]
+		each := view.printer(len(listing.Files) > 1)
+		if *outDir != "" {
+			each = view.saver(*outDir, listing.Files)
+		}
+		return printDocuments(cmd, documents.options(cmd), listing, each)
+	}
+	return cmd
+}
+
+type printFunc = func(files.File, *layout.Document, io.Writer) error
+
+// printDocuments prints each file, and says on stderr what went wrong with any.
+func printDocuments(cmd *cobra.Command, options batch.Options, listing files.Listing, each printFunc) error {
+	printSkipped(cmd, listing.Skipped)
+	if len(listing.Files) == 0 {
+		return errors.New("no documents found; check the path")
+	}
+	var status error
+	err := batch.Print(cmd.Context(), options, listing.Files, batch.Printer{Out: cmd.OutOrStdout(), Print: each,
+		Done: func(file files.File, warnings []string, err error) {
+			for _, warning := range warnings {
+				cmd.PrintErrf("warning: %s: %s\n", file.Path, warning)
+			}
+			if err != nil {
+				cmd.PrintErrln(err)
+				status = exitStatus(statusFailed)
+			}
+		}})
+	if err != nil {
+		return err
+	}
+	return status
+}
+
+func printSkipped(cmd *cobra.Command, skipped []files.Skipped) {
+	for _, file := range skipped[:min(len(skipped), listedAtMost)] {
+		cmd.PrintErrf("skipped: %s (%s)\n", file.Path, file.Reason)
+	}
+	if len(skipped) > listedAtMost {
+		cmd.PrintErrf("skipped: %d more\n", len(skipped)-listedAtMost)
+	}
+}
+
+const listedAtMost = 20
+
+func (v view) printer(several bool) printFunc {
+	return func(file files.File, doc *layout.Document, w io.Writer) error {
+		if several && v.extension != ".json" {
+			if _, err := fmt.Fprintf(w, "==> %s <==\n", file.Path); err != nil {
+				return err
+			}
+		}
+		return v.print(doc, w)
+	}
+}
+
+func (v view) print(doc *layout.Document, w io.Writer) error {
+	watched := &inkWatcher{Writer: w}
+	err := v.write(doc, watched)
+	if err == nil && !watched.inked && v.blank != "" {
+		doc.Warn(v.blank)
+	}
+	return err
+}
+
+// saver writes lease.pdf as lease.md, or as lease.pdf.md where that name would be taken twice or is a source's.
+func (v view) saver(folder string, list []files.File) printFunc {
+	short := func(file files.File) string {
+		return filepath.Join(folder, file.Rel[:len(file.Rel)-len(filepath.Ext(file.Rel))]+v.extension)
+	}
+	claims := map[string]int{}
+	for _, file := range list {
+		claims[files.URL(file.Path)]++
+		claims[files.URL(short(file))]++
+	}
+	targets := map[string]string{}
+	for _, file := range list {
+		target := short(file)
+		for n := 1; claims[files.URL(target)] > 1; n++ {
+			target = filepath.Join(folder, file.Rel+v.extension)
+			if n > 1 {
+				target = filepath.Join(folder, fmt.Sprintf("%s-%d%s", file.Rel, n, v.extension))
+			}
+			claims[files.URL(target)]++
+		}
+		targets[file.Path] = target
+	}
+	return func(file files.File, doc *layout.Document, _ io.Writer) error {
+		return files.Replace(targets[file.Path], func(w io.Writer) error { return v.print(doc, w) })
+	}
+}
+
+// An inkWatcher notes whether anything but white space was written.
+type inkWatcher struct {
+	io.Writer
+	inked bool
+}
+
+func (w *inkWatcher) Write(p []byte) (int, error) {
+	w.inked = w.inked || len(bytes.TrimSpace(p)) > 0
+	return w.Writer.Write(p)
+}

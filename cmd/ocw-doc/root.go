@@ -1,0 +1,28 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func newRoot() *cobra.Command {
+	cobra.EnableCommandSorting = false
+	root := &cobra.Command{
+		Use:   "ocw-doc",
+		Short: "Turn folders of documents, and web pages, into typed records by JSON recipes",
+		Example: `  ocw-doc run examples/agreements --in contracts/ --out records.jsonl
+  ocw-doc read --format markdown lease.pdf`,
+		Version:       versionText(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	addGroup(root, "Documents:",
+		readCommand(),
+	)
+	return root
+}
+
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
+}

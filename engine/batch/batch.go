@@ -1,0 +1,142 @@
+// Package batch reads many files at once, each alone within its budget of time and memory,
+// and gives their results in sorted order.
+package batch
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"runtime"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/document"
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// Options say how files are read. The zero value suits most folders.
+type Options struct {
+	Read        layout.ReadOptions
+	Jobs        int           // files at once; 0 is one for each core
+	FileTimeout time.Duration // 0 is the stated limit
+	FileMemory  int64         // bytes; 0 is the stated limit
+	Stdin       io.Reader     // what the path "-" reads
+}
+
+// Lanes is the number of files that are read at once.
+func (o Options) Lanes() int { return cmp.Or(o.Jobs, runtime.GOMAXPROCS(0)) }
+
+// List expands files, folders and globs. In a folder it passes over what is plainly no document.
+func List(paths []string) files.Listing { return files.List(paths, notADocument) }
+
+// notADocument lets a file with an unknown name through when its first bytes are a document's.
+func notADocument(path string) string {
+	if document.Known(path) {
+		return ""
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return "" // reading it will say why
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || document.Recognised(layout.Source{Name: path, Size: info.Size(), ReaderAt: file}) {
+		return ""
+	}
+	return "not a document"
+}
+
+// Open reads the file at path under the given name, with a memory budget of its own.
+// Closing the document closes the file.
+func (o Options) Open(ctx context.Context, name, path string) (*layout.Document, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, files.Explain(name, err)
+	}
+	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+		doc, err := o.Parse(ctx, layout.Source{Name: name, Size: info.Size(), ReaderAt: file})
+		if err != nil {
+			_ = file.Close()
+			return nil, err
+		}
+		doc.Closer = closers{doc.Closer, file}
+		return doc, nil
+	}
+	defer file.Close()
+	return o.parseStream(ctx, name, file)
+}
+
+// Parse reads a source with a memory budget of its own.
+func (o Options) Parse(ctx context.Context, source layout.Source) (*layout.Document, error) {
+	return document.Read(limits.WithBudget(ctx, o.memory()), source, o.Read)
+}
+
+func (o Options) memory() int64 { return cmp.Or(o.FileMemory, limits.FileMemory.Max) }
+
+// parseStream reads what can be read only once: standard input or a named pipe.
+func (o Options) parseStream(ctx context.Context, name string, stream io.Reader) (*layout.Document, error) {
+	data, err := o.ReadAll(ctx, name, stream)
+	if err != nil {
+		return nil, err
+	}
+	return o.Parse(ctx, layout.BytesSource(name, data))
+}
+
+// ReadAll holds a stream in memory, within one file's budget.
+func (o Options) ReadAll(ctx context.Context, name string, stream io.Reader) ([]byte, error) {
+	data, err := io.ReadAll(io.LimitReader(stream, o.memory()+1))
+	if err != nil {
+		return nil, files.Explain(name, err)
+	}
+	return data, fault.InFile(name, limits.Charge(limits.WithBudget(ctx, o.memory()), int64(len(data))))
+}
+
+type closers []io.Closer
+
+func (list closers) Close() (err error) {
+	for _, closer := range list {
+		if closer != nil {
+			err = cmp.Or(err, closer.Close())
+		}
+	}
+	return err
+}
+
+// grace is how long work that is out of time gets to notice, before it is left behind.
+const grace = 2 * time.Second
+
+// Alone runs the work on one file within its time. A panic fails that file only.
+// Work that does not obey its context is left behind, so it must not share what it writes to.
+func Alone[T any](ctx context.Context, o Options, work func(context.Context) (T, error)) (T, error) {
+	timeout := cmp.Or(o.FileTimeout, time.Duration(limits.FileTime.Max)*time.Second)
+	late := fault.New("", limits.FileTime.Remedy, "%w: more than %s for one file", fault.ErrLimit, timeout)
+	ctx, cancel := context.WithTimeoutCause(ctx, timeout, late)
+	defer cancel()
+	type outcome struct {
+		result T
+		err    error
+	}
+	done := make(chan outcome, 1)
+	go func() {
+		var o outcome
+		defer func() { done <- o }()
+		defer fault.Recover(&o.err)
+		o.result, o.err = work(ctx)
+	}()
+	select {
+	case o := <-done:
+		return o.result, o.err
+	case <-ctx.Done():
+	}
+	select {
+	case o := <-done:
+		if o.err == nil {
+			return o.result, nil
+		}
+	case <-time.After(grace):
+	}
+	return *new(T), context.Cause(ctx)
+}
