@@ -153,3 +153,12 @@ func readPipe(pipe io.Reader) ([]byte, error) {
 	}
 	return data, limits.StreamBytes.Check(int64(len(data)))
 }
+
+// Recognised reports whether a source bears the signature of a PDF or an Office file, whatever its name.
+func Recognised(source layout.Source) bool {
+	head := bytesAt(source, 0)
+	if bytes.HasPrefix(head, []byte(zipSignature)) {
+		return packageFormat(source) != formatUnknown
+	}
+	return bytes.HasPrefix(head, []byte(compoundSignature)) || isPDF(source, head)
+}
