@@ -20,6 +20,8 @@ type viewer interface {
 
 func (d *Document) viewer() viewer {
 	switch d.Kind {
+	case KindWorkbook:
+		return sheetView{flowView{d}}
 	case KindPDF:
 		return pageView{flowView{d}}
 	default:

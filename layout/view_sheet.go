@@ -1,0 +1,225 @@
+package layout
+
+import (
+	"bytes"
+	"io"
+	"iter"
+	"sort"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+)
+
+// sheetView shows a workbook.
+type sheetView struct{ flowView }
+
+// A spool gathers small writes. After an error it drops them.
+type spool struct {
+	w   io.Writer
+	buf []byte
+	err error
+}
+
+// ready writes out a full buffer, and reports whether writing still works.
+func (s *spool) ready() bool { return len(s.buf) < 64<<10 || s.flush() == nil }
+
+func (s *spool) flush() error {
+	if s.err == nil && len(s.buf) > 0 {
+		_, s.err = s.w.Write(s.buf)
+	}
+	s.buf = s.buf[:0]
+	return s.err
+}
+
+func (d *Document) visibleSheets() []*Sheet {
+	var visible []*Sheet
+	for _, sheet := range d.Sheets {
+		if !sheet.Hidden {
+			visible = append(visible, sheet)
+		}
+	}
+	return visible
+}
+
+// writeText writes the visible cells as tab-separated rows, under each sheet's name if there are several.
+func (v sheetView) writeText(w io.Writer) error {
+	out := &spool{w: w}
+	sheets := v.d.visibleSheets()
+	leftOut, written := len(sheets) < len(v.d.Sheets), false
+	for _, sheet := range sheets {
+		last, started := -1, false
+		err := sheet.walk(&SheetDetails{}, func(row *SheetRow) bool {
+			gap := row.Index > last+1
+			last = row.Index
+			if len(row.Cells) == 0 {
+				return true
+			}
+			if leftOut = leftOut || row.Hidden || row.hidesCells(); row.Hidden {
+				return true
+			}
+			if gap && started || written && !started {
+				out.buf = append(out.buf, '\n')
+			}
+			if !started && len(sheets) > 1 {
+				out.buf = append(append(out.buf, sheet.Name...), '\n')
+			}
+			started, written = true, true
+			out.buf = row.appendLine(out.buf)
+			return out.ready()
+		})
+		if failed := out.flush(); failed != nil {
+			return failed
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if leftOut {
+		v.d.Warn("hidden sheets, rows or columns are left out of the text; the json format has them")
+	}
+	return nil
+}
+
+func (r *SheetRow) hidesCells() bool {
+	for col, hidden := range r.HiddenColumns[:min(len(r.HiddenColumns), len(r.Cells))] {
+		if hidden && r.Cells[col].Kind != CellEmpty {
+			return true
+		}
+	}
+	return false
+}
+
+// appendLine appends the visible cells as one line, with a space for each tab or line break inside them.
+func (r *SheetRow) appendLine(dst []byte) []byte {
+	start, tabs := len(dst), 0
+	for col := range r.Cells {
+		if r.HiddenColumns.Has(col) {
+			continue
+		}
+		if cell := &r.Cells[col]; cell.Kind < CellNumber {
+			dst = append(dst, cell.Text...)
+		} else {
+			dst = cell.Append(dst)
+		}
+		dst = append(dst, '\t')
+		tabs++
+	}
+	line := dst[start:]
+	if bytes.Count(line, []byte{'\t'}) != tabs || bytes.IndexByte(line, '\n') >= 0 || bytes.IndexByte(line, '\r') >= 0 {
+		dst = dst[:start]
+		for _, cell := range r.visibleCells() {
+			dst = append(appendOneLine(dst, cell.String()), '\t')
+		}
+	}
+	return append(dst[:max(start, len(dst)-1)], '\n')
+}
+
+func appendOneLine(dst []byte, text string) []byte {
+	for i := range len(text) {
+		switch c := text[i]; {
+		case c == '\n' && i > 0 && text[i-1] == '\r':
+		case c == '\n', c == '\r', c == '\t':
+			dst = append(dst, ' ')
+		default:
+			dst = append(dst, c)
+		}
+	}
+	return dst
+}
+
+func (r *SheetRow) visibleCells() iter.Seq2[int, *SheetCell] {
+	return func(yield func(int, *SheetCell) bool) {
+		for col := range r.Cells {
+			if !r.HiddenColumns.Has(col) && !yield(col, &r.Cells[col]) {
+				return
+			}
+		}
+	}
+}
+
+// CellTexts yields the text cells of a workbook's visible rows, without holding them.
+func (d *Document) CellTexts() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, sheet := range d.visibleSheets() {
+			for row, err := range sheet.Rows() {
+				if err != nil || row.Hidden { // whatever reads the sheet for its values reports the error
+					continue
+				}
+				for _, cell := range row.visibleCells() {
+					if cell.Kind == CellText && !yield(cell.Text) {
+						return
+					}
+				}
+			}
+		}
+	}
+}
+
+// A sheetText is the row text of a workbook, with where each cell that holds something starts in it.
+type sheetText struct {
+	text   strings.Builder
+	sheets []*Sheet
+	cells  []textCell
+}
+
+type textCell struct {
+	start           int
+	sheet, row, col int32
+}
+
+// rowText joins visible cells by a tab, rows by a newline and sheets by two.
+func (v sheetView) rowText() (Text, error) {
+	all := &sheetText{sheets: v.d.visibleSheets()}
+	for number, sheet := range all.sheets {
+		if number > 0 {
+			all.text.WriteString("\n\n")
+		}
+		last, owed := -1, -1 // the line breaks that are due before the next row that has cells
+		for row, err := range sheet.Rows() {
+			if err != nil {
+				return Text{}, err
+			}
+			owed += row.Index - last
+			if last = row.Index; row.Hidden {
+				owed--
+			} else if len(row.Cells) > 0 {
+				if err := limits.Charge(v.d.ctx, all.add(number, owed, row)); err != nil {
+					return Text{}, err
+				}
+				owed = 0
+			}
+		}
+	}
+	return Text{String: all.text.String(), Locate: all.locate}, nil
+}
+
+// add appends a row after some line breaks, and gives the bytes that this took.
+func (t *sheetText) add(sheet, breaks int, row *SheetRow) int64 {
+	size, count := t.text.Len(), len(t.cells)
+	t.text.WriteString(strings.Repeat("\n", breaks))
+	separator := ""
+	var scratch [32]byte
+	for col, cell := range row.visibleCells() {
+		t.text.WriteString(separator)
+		if separator = "\t"; cell.Kind != CellEmpty {
+			t.cells = append(t.cells, textCell{t.text.Len(), int32(sheet), int32(row.Index), int32(col)})
+			t.text.Write(cell.Append(scratch[:0]))
+		}
+	}
+	return int64(t.text.Len() - size + 24*(len(t.cells)-count))
+}
+
+func (t *sheetText) locate(start, end int) Place {
+	if len(t.cells) == 0 {
+		return Place{}
+	}
+	at := func(offset int) textCell {
+		return t.cells[max(0, sort.Search(len(t.cells), func(i int) bool { return t.cells[i].start > offset })-1)]
+	}
+	first, last := at(start), at(max(start, end-1))
+	if last.sheet != first.sheet {
+		last = first
+	}
+	cells := CellRange{int(first.row), int(min(first.col, last.col)), int(last.row), int(max(first.col, last.col))}
+	return Place{Sheet: t.sheets[first.sheet].Name, Cell: cells.String()}
+}
