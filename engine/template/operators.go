@@ -1,0 +1,125 @@
+package template
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// Truthy reports whether a value counts as true. False are missing, null, false, 0, an empty list,
+// and the texts "", "false", "0", "null" and "undefined", trimmed and in any case.
+func Truthy(v any) (bool, error) {
+	v, err := value.Open(v)
+	switch v := value.Plain(v).(type) {
+	case nil, value.Null:
+		return false, err
+	case bool:
+		return v, nil
+	case float64:
+		return v != 0, nil
+	case string:
+		v = value.Trim(v)
+		return v != "" && v != "0" && !strings.EqualFold(v, "false") && !strings.EqualFold(v, "null") && !strings.EqualFold(v, "undefined"), nil
+	case []any, value.Seq:
+		for _, err := range value.Items(v) {
+			return err == nil, err
+		}
+		return false, nil
+	}
+	return true, err
+}
+
+func (e expression) test(scope Scope) (bool, error) {
+	v, err := e(scope)
+	if err != nil {
+		return false, err
+	}
+	return Truthy(v)
+}
+
+func choose(test, then, otherwise expression) expression {
+	return func(scope Scope) (any, error) {
+		switch truthy, err := test.test(scope); {
+		case err != nil:
+			return nil, err
+		case truthy:
+			return then(scope)
+		}
+		return otherwise(scope)
+	}
+}
+
+func combine(op string, left, right expression) expression {
+	return func(scope Scope) (any, error) {
+		a, err := left(scope)
+		if err != nil {
+			return nil, err
+		}
+		switch op {
+		case "??":
+			if !value.Absent(a) {
+				return a, nil
+			}
+			return right(scope)
+		case "||", "&&":
+			if truthy, err := Truthy(a); err != nil || truthy == (op == "||") {
+				return a, err
+			}
+			return right(scope)
+		}
+		b, err := right(scope)
+		if err != nil {
+			return nil, err
+		}
+		return operate(op, a, b)
+	}
+}
+
+func operate(op string, a, b any) (any, error) {
+	switch op {
+	case "==", "!=":
+		same, err := equal(a, b)
+		return same == (op == "=="), err
+	case "<", "<=", ">", ">=":
+		order, err := compare(a, b)
+		return order < 0 && op[0] == '<' || order > 0 && op[0] == '>' || order == 0 && len(op) == 2, err
+	case "+":
+		_, numberA := value.Float(a)
+		if _, numberB := value.Float(b); !numberA || !numberB {
+			return concatenate([]any{a, b}, "")
+		}
+	}
+	return value.Derive(value.Calculate(op[0], value.AsNumber(a), value.AsNumber(b)), FirstSourced(a, b)), nil
+}
+
+func equal(a, b any) (bool, error) {
+	if value.Absent(a) || value.Absent(b) {
+		return value.Absent(a) == value.Absent(b), nil
+	}
+	a, errA := value.Resolve(a)
+	b, errB := value.Resolve(b)
+	if isContainer(a) != isContainer(b) {
+		return false, errors.Join(errA, errB)
+	}
+	order, err := compareTexts(a, b)
+	return order == 0, errors.Join(errA, errB, err)
+}
+
+func isContainer(v any) bool {
+	_, isObject := v.(*value.Object)
+	return isObject || value.IsList(v)
+}
+
+func compare(a, b any) (int, error) {
+	if x, y := value.AsNumber(a), value.AsNumber(b); x != nil && y != nil {
+		return value.CompareNumbers(x, y), nil
+	}
+	return compareTexts(a, b)
+}
+
+func compareTexts(a, b any) (int, error) {
+	x, errA := TextOf(a)
+	y, errB := TextOf(b)
+	return value.CompareTexts(x, y), errors.Join(errA, errB)
+}
