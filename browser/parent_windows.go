@@ -1,0 +1,14 @@
+package browser
+
+import (
+	"os/exec"
+	"syscall"
+)
+
+// tieToParent keeps Ctrl+C from reaching the browser. It ends when its pipe closes.
+func tieToParent(cmd *exec.Cmd) {
+	if cmd.SysProcAttr == nil {
+		cmd.SysProcAttr = &syscall.SysProcAttr{}
+	}
+	cmd.SysProcAttr.CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP
+}

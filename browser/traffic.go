@@ -1,0 +1,120 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+)
+
+// quietTime is how long the network must rest to count as idle.
+const quietTime = 500 * time.Millisecond
+
+// A Response is a JSON answer that the page fetched for itself.
+type Response struct {
+	URL, Method string
+	Status      int
+	ContentType string
+	id          network.RequestID
+}
+
+// traffic is what the present document has asked of the network.
+type traffic struct {
+	open      map[network.RequestID]string // the method of each unanswered request
+	lastEnded time.Time
+	responses []Response
+	observing bool
+}
+
+func (t *traffic) note(event any, frame cdp.FrameID) {
+	switch e := event.(type) {
+	case *page.EventFrameNavigated:
+		if e.Frame.ID == frame {
+			t.open, t.responses, t.lastEnded = nil, nil, time.Now()
+		}
+	case *network.EventRequestWillBeSent:
+		// The end of a frame's or a worker's own request is told to another session, and a stream has none.
+		if e.Type != network.ResourceTypeDocument && e.Type != network.ResourceTypeEventSource && e.LoaderID != "" {
+			if t.open == nil {
+				t.open = map[network.RequestID]string{}
+			}
+			t.open[e.RequestID] = e.Request.Method
+		}
+	case *network.EventResponseReceived:
+		if r := e.Response; t.observing && e.Type != network.ResourceTypeDocument && strings.Contains(r.MimeType, "json") {
+			t.responses = append(t.responses, Response{r.URL, t.open[e.RequestID], int(r.Status), r.MimeType, e.RequestID})
+		}
+	case *network.EventLoadingFinished:
+		t.end(e.RequestID)
+	case *network.EventLoadingFailed:
+		t.end(e.RequestID)
+	}
+}
+
+func (t *traffic) end(id network.RequestID) {
+	delete(t.open, id)
+	t.lastEnded = time.Now()
+}
+
+// WaitIdle waits until the page has had no request open for half a second. A limit of 0 is the context's.
+func (p *Page) WaitIdle(ctx context.Context, limit time.Duration) error {
+	ctx, cancel := within(ctx, cmp.Or(limit, p.context.options.Timeout), "the network to be idle")
+	defer cancel()
+	return p.awaitQuiet(ctx)
+}
+
+func (p *Page) awaitQuiet(ctx context.Context) error {
+	// A request that the last action has just made may not have been reported yet.
+	if err := p.script(ctx, 0, "flush", nil); err != nil {
+		return err
+	}
+	for {
+		var left time.Duration
+		err := p.await(ctx, func() bool {
+			left = quietTime - time.Since(p.traffic.lastEnded)
+			return len(p.traffic.open) == 0 && !p.nav.busy()
+		})
+		if err != nil || left <= 0 {
+			return err
+		}
+		if err := p.Pause(ctx, left); err != nil {
+			return err
+		}
+	}
+}
+
+// Pause lets the page run for a time.
+func (p *Page) Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-time.After(length):
+		return nil
+	case <-p.life.Done():
+		return ErrClosed
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// Observe makes the page keep a list of its JSON responses from now on.
+func (p *Page) Observe() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.traffic.observing = true
+}
+
+// Responses lists the JSON responses that the present document got since [Page.Observe].
+func (p *Page) Responses() []Response {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return append([]Response(nil), p.traffic.responses...)
+}
+
+// Body gives the content of one of the page's responses.
+func (p *Page) Body(ctx context.Context, response Response) ([]byte, error) {
+	result, err := ask(ctx, p, network.GetResponseBody, network.GetResponseBodyParams{RequestID: response.id})
+	return result.Body, err
+}
