@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/internal/jsregex"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
@@ -56,7 +57,7 @@ func (s *Session) Blocked(response *Response, text func() string) error {
 	if reason == "" {
 		return err
 	}
-	s.run.report("access:blocked", "url", response.URL, "status", float64(response.Status), "reason", reason)
+	s.run.report(event.Event{Type: event.AccessBlocked, URL: response.URL, Status: response.Status, Reason: reason})
 	return &BlockedError{URL: response.URL, Status: response.Status, Reason: reason}
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine/access"
+	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
@@ -25,7 +26,7 @@ type RunOptions struct {
 	// Prepare readies each new session before its first use: it runs the bootstrap, or loads saved cookies.
 	Prepare func(context.Context, *Session) error
 	// Report receives access:lease, access:blocked, access:rotate, request:retry and warning events.
-	Report func(event string, members *value.Object)
+	Report func(event.Event)
 }
 
 // A Run is the network side of one recipe run. It is safe for concurrent use.
@@ -94,7 +95,7 @@ func (r *Run) Rotate(ctx context.Context, blocked *Session, reason string) (bool
 		return true, nil
 	}
 	for onBlock.Bool("rotate") && len(r.sessions) <= onBlock.IntOr("attempts", 2) {
-		r.report("access:rotate", "attempt", float64(len(r.sessions)+1), "reason", reason)
+		r.report(event.Event{Type: event.AccessRotate, Attempt: len(r.sessions) + 1, Reason: reason})
 		if err := r.open(ctx); !isA[*BlockedError](err) { // else the bootstrap was blocked too
 			return err == nil, err
 		}
@@ -129,7 +130,7 @@ func (r *Run) open(ctx context.Context) error {
 	s := &Session{Lease: lease, Jar: NewJar(), run: r}
 	s.Jar.Add(cookiesOf(r.options.Session.Objects("cookies"))...)
 	r.sessions = append(r.sessions, s)
-	r.report("access:lease", "profile", lease.Profile, "kind", lease.Kind, "server", lease.Server(), "session", lease.Session)
+	r.report(event.Event{Type: event.AccessLease, Profile: lease.Profile, Kind: lease.Kind, Server: lease.Server(), Session: lease.Session})
 	if r.options.Prepare != nil {
 		if err := r.options.Prepare(ctx, s); err != nil {
 			return err
@@ -139,23 +140,15 @@ func (r *Run) open(ctx context.Context) error {
 	return nil
 }
 
-// report sends an event, without the members that are empty.
-func (r *Run) report(event string, pairs ...any) {
-	if r.options.Report == nil {
-		return
+func (r *Run) report(e event.Event) {
+	if r.options.Report != nil {
+		r.options.Report(e)
 	}
-	members := value.NewObject()
-	for i := 0; i < len(pairs); i += 2 {
-		if pairs[i+1] != "" {
-			members.Set(pairs[i].(string), pairs[i+1])
-		}
-	}
-	r.options.Report(event, members)
 }
 
 // warn says a thing once in a run.
 func (r *Run) warn(message string) {
 	if _, said := r.warned.LoadOrStore(message, true); !said {
-		r.report("warning", "message", message)
+		r.report(event.Event{Type: event.Warning, Message: message})
 	}
 }
