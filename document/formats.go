@@ -8,6 +8,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/layout"
+	"github.com/ocw-doc/ocw-doc/markup"
 )
 
 // A format is a family of files that one reader takes, named as a recipe's "as" names it.
@@ -49,6 +50,20 @@ func readAs(ctx context.Context, f format, source layout.Source, options Options
 
 	// case formatCSV: return sheet.ReadCSV(ctx, source, options)
 
+	case formatMarkdown:
+		return markup.ReadMarkdown(ctx, source, options)
+	case formatHTML:
+		return markup.ReadHTML(ctx, source, options)
+	case formatXML:
+		return markup.ReadXML(ctx, source, options)
+	case formatJSON:
+		return markup.ReadJSON(ctx, source, options)
+	case formatJSONL:
+		return markup.ReadJSONLines(ctx, source, options)
+	case formatYAML:
+		return markup.ReadYAML(ctx, source, options)
+	case formatText:
+		return markup.ReadText(ctx, source, options)
 	case formatUnknown:
 		return nil, fault.New("", "save it as PDF, DOCX, XLSX, PPTX or text", "%w: it is binary, and no kind of document that can be read", fault.ErrFormat)
 	}
@@ -146,4 +161,6 @@ func pathOf(name string) string {
 	return name
 }
 
-func isURL(name string) bool { return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://") }
+func isURL(name string) bool {
+	return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://")
+}

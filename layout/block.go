@@ -28,7 +28,11 @@ type Block struct {
 	Indent float64
 	Center bool
 	Table  *Table
-	Place  Place // of its first line
+
+	StyleID string // the id of the Word style that it names
+	Part    string // outside the body, what it belongs to: "header-1", "footnote-2"
+
+	Place Place // of its first line
 }
 
 // A Span is a styled or linked stretch of a block's text, in byte offsets.

@@ -1,5 +1,10 @@
 package layout
 
+import (
+	"cmp"
+	"math"
+)
+
 // A Deck is a presentation.
 type Deck struct {
 	Width, Height float64
@@ -22,10 +27,20 @@ type Shape struct {
 	Box
 	Text        string // paragraphs and line breaks are newlines
 	Placeholder string
+	Paragraphs  []Block // the same text, with its bullets and emphasis
+}
+
+// IsTitle reports whether the shape is a slide's title.
+func (s Shape) IsTitle() bool { return s.Placeholder == "title" || s.Placeholder == "ctrTitle" }
+
+// ReadingOrder compares two boxes on a slide: by rounded top edge, then from the left.
+func (b Box) ReadingOrder(o Box) int {
+	return cmp.Or(cmp.Compare(math.Round(b.Y0), math.Round(o.Y0)), cmp.Compare(b.X0, o.X0))
 }
 
 // A Chart holds the values that were saved with it.
 type Chart struct {
+	Box         Box
 	Type, Title string
 	Series      []Series
 }

@@ -46,6 +46,7 @@ type Document struct {
 	CSV        *Dialect                   // delimited text
 	Deck       *Deck                      // decks
 	Flow       func() ([]Block, error)    // Word, Markdown, HTML and plain text
+	Grids      func() ([]*Table, error)   // every table of Word, HTML or a deck, with those that are no block of their own
 	Markup     func() (string, error)     // the HTML or XML text; the text itself for KindText
 	Tree       any                        // JSON, JSON Lines and YAML
 	Properties func() (Properties, error) // what lies outside the body
@@ -63,12 +64,25 @@ func NewDocument(ctx context.Context, kind Kind, format, name string) *Document 
 	return &Document{Kind: kind, Format: format, Name: name, ctx: ctx}
 }
 
+// Context is what work done for the document obeys.
+func (d *Document) Context() context.Context { return d.ctx }
+
 // Properties are the parts of a document that lie outside its body.
 type Properties struct {
 	Metadata    *value.Object // title, author, dates, front matter
 	Fields      *value.Object // form fields and content controls, by name
 	Annotations []Annotation
 	Attachments []Attachment
+}
+
+type readPropertiesKey struct{}
+
+// ReadProperties gives what lies outside the body, which is read once.
+func (d *Document) ReadProperties() (Properties, error) {
+	if d.Properties == nil {
+		return Properties{}, nil
+	}
+	return Memo(d, readPropertiesKey{}, d.Properties)
 }
 
 // An Annotation is a remark on a document: a sticky note, a highlight, a comment.

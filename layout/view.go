@@ -24,6 +24,16 @@ func (d *Document) viewer() viewer {
 		return sheetView{flowView{d}}
 	case KindPDF:
 		return pageView{flowView{d}}
+	case KindDeck:
+		return deckView{flowView{d}}
+	case KindHTML:
+		return htmlView{flowView{d}}
+	case KindXML:
+		return xmlView{flowView{d}}
+	case KindJSON:
+		return dataView{flowView{d}}
+	case KindText:
+		return textView{flowView{d}}
 	default:
 		return flowView{d}
 	}

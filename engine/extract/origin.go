@@ -46,7 +46,11 @@ func contextOf(doc *layout.Document) *value.Context {
 
 func textsOf(doc *layout.Document) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		if text, err := doc.RowText(); err == nil {
+		view := doc.RowText
+		if doc.Kind == layout.KindHTML || doc.Kind == layout.KindXML {
+			view = doc.Prose // the numbers in tags and scripts follow no reader's convention
+		}
+		if text, err := view(); err == nil {
 			yield(text.String)
 		}
 	}
