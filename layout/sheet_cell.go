@@ -24,7 +24,7 @@ const (
 
 // A SheetCell holds a stored value and the way to show it.
 type SheetCell struct {
-	Text   string
+	Text   string // beside a number: how it is shown, if the file saved that
 	Number float64
 	Format *CellFormat // nil for the general format
 	Kind   CellKind
@@ -83,6 +83,8 @@ func (c *SheetCell) Display() value.Display {
 	switch {
 	case c.Format != nil:
 		return c.Format.Display
+	case c.Kind >= CellNumber && c.Text != "":
+		return value.Written(c.Text)
 	case c.Kind == CellNumber && c.Number != math.Trunc(c.Number):
 		return generalFormat{}
 	}

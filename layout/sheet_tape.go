@@ -9,8 +9,8 @@ import (
 // A Tape holds rows in about ten bytes a cell, with no pointers for the collector to follow.
 // Once finished, it may be played from several goroutines.
 //
-// A row is its index, its number of cells and a hidden flag. A cell is its kind, then either
-// the length and bytes of its text, or its number and one more than its format's ID.
+// A row is its index, its number of cells and a hidden flag. A cell is its kind, then
+// the length and bytes of any text, then any number and one more than its format's ID.
 type Tape struct {
 	chunks  []string // whole rows each
 	open    []byte
@@ -18,7 +18,10 @@ type Tape struct {
 	size    int64
 }
 
-const tapeChunk = 256 << 10
+const (
+	tapeChunk = 256 << 10
+	hasText   = 0x80 // added to a kind
+)
 
 // Record appends a row, and gives the bytes that the tape now holds.
 func (t *Tape) Record(row *SheetRow) int64 {
@@ -29,13 +32,13 @@ func (t *Tape) Record(row *SheetRow) int64 {
 	}
 	for i := range row.Cells {
 		cell := &row.Cells[i]
-		out = append(out, byte(cell.Kind))
-		switch {
-		case cell.Kind >= CellNumber:
+		if out = append(out, byte(cell.Kind)); cell.Text != "" {
+			out[len(out)-1] |= hasText
+			out = append(binary.LittleEndian.AppendUint32(out, uint32(len(cell.Text))), cell.Text...)
+		}
+		if cell.Kind >= CellNumber {
 			out = binary.LittleEndian.AppendUint64(out, math.Float64bits(cell.Number))
 			out = binary.LittleEndian.AppendUint32(out, t.formatNumber(cell.Format))
-		case cell.Kind != CellEmpty:
-			out = append(binary.LittleEndian.AppendUint32(out, uint32(len(cell.Text))), cell.Text...)
 		}
 	}
 	t.size += int64(len(out) - len(t.open))
@@ -76,19 +79,20 @@ func (t *Tape) Play(yield func(*SheetRow) bool) {
 
 func (t *Tape) readCells(rest string, cells []SheetCell) string {
 	for i := range cells {
-		cell := SheetCell{Kind: CellKind(rest[0])}
-		switch rest = rest[1:]; {
-		case cell.Kind >= CellNumber:
+		tag := rest[0]
+		cell := &cells[i]
+		*cell = SheetCell{Kind: CellKind(tag &^ hasText)}
+		if rest = rest[1:]; tag&hasText != 0 {
+			end := 4 + uint32At(rest)
+			cell.Text, rest = rest[4:end], rest[end:]
+		}
+		if cell.Kind >= CellNumber {
 			cell.Number = math.Float64frombits(binary.LittleEndian.Uint64([]byte(rest[:8])))
 			if format := uint32At(rest[8:]); format > 0 {
 				cell.Format = t.formats[format-1]
 			}
 			rest = rest[12:]
-		case cell.Kind != CellEmpty:
-			end := 4 + uint32At(rest)
-			cell.Text, rest = rest[4:end], rest[end:]
 		}
-		cells[i] = cell
 	}
 	return rest
 }

@@ -37,6 +37,7 @@ type Scanner struct {
 	part   string
 	depth  int
 	empty  bool // the current start tag closes itself
+	taken  int  // bytes that have become tokens
 	err    error
 
 	name, local []byte
@@ -66,7 +67,7 @@ func (p *Package) Scan(name string, read func(x *Scanner)) error {
 func Scan(name string, xml io.Reader, read func(x *Scanner)) error {
 	x, _ := scanners.Get().(*Scanner)
 	x.events.Reset(xml)
-	x.part, x.depth, x.empty, x.err = name, 0, false, nil
+	x.part, x.depth, x.taken, x.empty, x.err = name, 0, 0, false, nil
 	if x.Child(0) {
 		read(x)
 	} else {
@@ -106,6 +107,7 @@ func (x *Scanner) Next() Token {
 	for x.err == nil {
 		event, err := x.events.Event()
 		raw := event.Bytes
+		x.taken += len(raw)
 		switch event.Type() {
 		case gosax.EventStart:
 			return x.start(raw[1 : len(raw)-1])

@@ -1,0 +1,76 @@
+// Package sheet reads workbooks and delimited text into grids of typed cells.
+//
+// [Read] tells XLSX, XLSB, XLS and ODS apart by their content; [ReadCSV] reads CSV and TSV.
+// A cell keeps its stored value and the way that it is shown. Sheets of XLSX, XLSB and CSV
+// files are streamed when they are walked, so the source must stay open until the document
+// is closed. A formula gives the result that was saved with it. Without one it is calculated
+// in an XLSX, and otherwise marked and named in a warning. Charts, pictures and macros are not read.
+package sheet
+
+import (
+	"context"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A book is what the readers of every format share.
+type book struct {
+	ctx      context.Context
+	source   layout.Source
+	password string
+	doc      *layout.Document
+	styles   styles
+	unknown  uncalculatedCells
+}
+
+// Read opens a workbook.
+func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
+	b := &book{ctx: ctx, source: source, password: options.Password, doc: layout.NewDocument(ctx, layout.KindWorkbook, "", source.Name)}
+	if err := b.read(); err != nil {
+		return nil, err
+	}
+	return b.doc, nil
+}
+
+func (b *book) read() error {
+	if opc.IsCompound(b.source) {
+		stream, err := b.workbookStream()
+		if err != nil {
+			return err
+		}
+		if stream != nil {
+			return b.readXLS(stream)
+		}
+	}
+	parts, err := opc.Open(b.ctx, b.source, b.source.Size, b.password)
+	if err != nil {
+		return err
+	}
+	if parts.Has("content.xml") {
+		return b.readODS(parts)
+	}
+	main, err := parts.Main("xl/workbook.xml")
+	switch {
+	case err != nil:
+		return err
+	case !parts.Has(main):
+		return notAWorkbook()
+	}
+	return b.readOfficeOpen(parts, main)
+}
+
+func notAWorkbook() error {
+	return fault.New("", "check the file's extension", "%w: it holds no workbook", fault.ErrFormat)
+}
+
+// placed gives a sheet's name to an error that has no place of its own.
+func placed(sheet string, err error) error {
+	if known, ok := err.(*fault.Error); ok && known.Place == "" {
+		named := *known
+		named.Place = "sheet " + sheet
+		return &named
+	}
+	return err
+}

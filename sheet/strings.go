@@ -1,0 +1,160 @@
+package sheet
+
+import (
+	"bytes"
+	"context"
+	"strconv"
+	"strings"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A textArena makes many small strings with few allocations.
+type textArena struct{ block strings.Builder }
+
+const arenaBlock = 64 << 10
+
+func (a *textArena) keep(text []byte) string {
+	if a.block.Cap()-a.block.Len() < len(text) {
+		size := min(2*a.block.Cap()+512, arenaBlock)
+		a.block = strings.Builder{}
+		a.block.Grow(max(size, len(text)))
+	}
+	start := a.block.Len()
+	a.block.Write(text)
+	return a.block.String()[start:]
+}
+
+// sharedStrings is the table of texts that cells refer to by number.
+type sharedStrings struct {
+	texts     []string
+	arena     textArena
+	uncharged int64
+}
+
+func (s *sharedStrings) add(ctx context.Context, text []byte) error {
+	s.texts = append(s.texts, s.arena.keep(text))
+	if s.uncharged += int64(len(text)) + 16; s.uncharged < arenaBlock {
+		return nil
+	}
+	due := s.uncharged
+	s.uncharged = 0
+	return limits.Charge(ctx, due)
+}
+
+// put sets a cell of the current row to a shared string.
+func (s *sharedStrings) put(w *rowWriter, col, index int) {
+	if uint(index) < uint(len(s.texts)) {
+		w.put(col, layout.TextCell(s.texts[index]))
+		return
+	}
+	w.fail(opc.Damaged("", "cell "+layout.CellName(w.row.Index, col)+" refers to a text that is missing"))
+}
+
+func (o *officeBook) readStrings(name string) error {
+	return o.parts.ScanRecords(name, "si", func(x *opc.Records) {
+		const leastItem = len("<si><t>a</t></si>")
+		count := min(int64(x.AttrInt("uniqueCount", 0)), o.parts.Size(name)/int64(leastItem), 1<<22)
+		o.strings.texts = make([]string, 0, max(0, count))
+		var text []byte
+		for {
+			if raw, size := plainText(x.Ahead(), "<si>", "</t></si>"); size > 0 {
+				x.Fail(o.strings.add(o.ctx, decodeText(&text, raw)))
+				x.Advance(size)
+				continue
+			}
+			if !x.Child(1) {
+				return
+			}
+			if string(x.Name()) == "si" {
+				text = appendRichText(text[:0], x.Scanner)
+				x.Fail(o.strings.add(o.ctx, text))
+			}
+		}
+	})
+}
+
+func opens(data []byte, prefix string) bool {
+	return len(data) >= len(prefix) && string(data[:len(prefix)]) == prefix
+}
+
+// plainText reads an element that holds one <t> and nothing else. The size is 0 for any other form.
+func plainText(data []byte, start, end string) (raw []byte, size int) {
+	const bare, spaced = "<t>", `<t xml:space="preserve">`
+	if !opens(data, start) {
+		return nil, 0
+	}
+	rest := data[len(start):]
+	switch {
+	case opens(rest, bare):
+		rest = rest[len(bare):]
+	case opens(rest, spaced):
+		rest = rest[len(spaced):]
+	default:
+		return nil, 0
+	}
+	length := bytes.IndexByte(rest, '<')
+	if length < 0 || !opens(rest[length:], end) {
+		return nil, 0
+	}
+	return rest[:length], len(data) - len(rest) + length + len(end)
+}
+
+// decodeText gives XML characters as text: raw itself, or else in a buffer that is used again.
+func decodeText(buffer *[]byte, raw []byte) []byte {
+	for _, c := range raw {
+		if c == '&' || c == '_' || c == '\r' {
+			*buffer = unescapeCodes(opc.AppendUnescaped((*buffer)[:0], raw))
+			return *buffer
+		}
+	}
+	return raw
+}
+
+// appendRichText joins the runs of the element just started, without their phonetic guides.
+func appendRichText(dst []byte, x *opc.Scanner) []byte {
+	start := len(dst)
+	for depth := x.Depth(); x.Descendant(depth); {
+		switch string(x.Name()) {
+		case "t":
+			dst = x.AppendText(dst)
+		case "rPh":
+			x.Skip()
+		}
+	}
+	return append(dst[:start], unescapeCodes(dst[start:])...)
+}
+
+// unescapeCodes decodes _x000D_, which is how a workbook writes what XML cannot hold.
+func unescapeCodes(text []byte) []byte {
+	const size = len("_x000D_")
+	if !bytes.Contains(text, []byte("_x")) {
+		return text
+	}
+	code := func(at int) (rune, bool) {
+		if len(text)-at < size || !opens(text[at:], "_x") || text[at+size-1] != '_' {
+			return 0, false
+		}
+		n, err := strconv.ParseUint(string(text[at+2:at+size-1]), 16, 16)
+		return rune(n), err == nil
+	}
+	plain := make([]byte, 0, len(text))
+	for at := 0; at < len(text); {
+		r, ok := code(at)
+		if !ok {
+			plain = append(plain, text[at])
+			at++
+			continue
+		}
+		at += size
+		if low, ok := code(at); ok && utf16.IsSurrogate(r) {
+			r, at = utf16.DecodeRune(r, low), at+size
+		}
+		plain = utf8.AppendRune(plain, r)
+	}
+	return plain
+}

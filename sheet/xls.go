@@ -1,0 +1,132 @@
+package sheet
+
+import (
+	"cmp"
+	"io"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// An xlsBook is a workbook of Excel 5 to 2003, whose one stream is held whole.
+type xlsBook struct {
+	*book
+	stream  []byte
+	legacy  encoding.Encoding
+	strings sharedStrings
+
+	decrypted bool
+}
+
+const biff8 = 0x0600
+
+// workbookStream gives the records of an XLS, or nil for another compound file.
+func (b *book) workbookStream() ([]byte, error) {
+	streams, err := opc.CompoundStreams(b.source)
+	stream := cmp.Or(streams["workbook"], streams["book"])
+	if stream == nil {
+		return nil, err
+	}
+	if stream.Size < 0 || stream.Size > b.source.Size {
+		return nil, opc.Damaged("", "it is cut short")
+	}
+	if err := limits.Charge(b.ctx, stream.Size); err != nil {
+		return nil, err
+	}
+	data := make([]byte, stream.Size)
+	if _, err := io.ReadFull(stream, data); err != nil {
+		return nil, opc.Damaged("", err)
+	}
+	return data, nil
+}
+
+func (b *book) readXLS(stream []byte) error {
+	b.doc.Format = "xls"
+	x := &xlsBook{book: b, stream: stream}
+	r := &biffReader{rest: stream}
+	if !r.next() || r.kind != recordBOF {
+		return fault.New("", "save it as .xlsx", "a workbook of Excel 4 or before is %w", fault.ErrUnsupported)
+	}
+	if r.u16() < biff8 {
+		r.legacy = charmap.Windows1252
+	}
+	var formats []int
+	for !r.short && r.next() {
+		switch r.kind {
+		case recordXF:
+			r.u16()
+			formats = append(formats, r.u16())
+		case recordEOF:
+			x.legacy = r.legacy
+			for _, id := range formats {
+				b.styles.add(id)
+			}
+			return nil
+		default:
+			if err := x.readGlobal(r); err != nil {
+				return err
+			}
+		}
+	}
+	return opc.Damaged("", "its list of sheets and texts is cut short")
+}
+
+func (x *xlsBook) readGlobal(r *biffReader) (err error) {
+	switch r.kind {
+	case recordFilePass:
+		return x.decrypt(r)
+	case recordCodePage:
+		if r.legacy != nil {
+			r.legacy, err = codePage(r.u16())
+		}
+	case recordDate1904:
+		x.styles.date1904 = r.u16() != 0
+	case recordFormat:
+		id, length := r.u16(), r.u8()
+		if r.legacy == nil {
+			length += r.u8() << 8
+		}
+		x.styles.define(id, string(r.appendText(nil, length)))
+	case recordBoundSheet:
+		offset, state, kind := r.u32(), r.u8(), r.u8()
+		if name := string(r.appendText(nil, r.u8())); kind == 0 && !x.isDialog(offset) {
+			read := func(w *rowWriter) error { return x.readSheet(offset, w) }
+			x.doc.Sheets = append(x.doc.Sheets, &layout.Sheet{Name: name, Hidden: state&3 != 0, Source: sourceOf(name, read)})
+		}
+	case recordSST:
+		return x.readStrings(r)
+	}
+	return err
+}
+
+// isDialog looks for the flag that tells a dialog from a worksheet, among a sheet's first records.
+func (x *xlsBook) isDialog(offset int) bool {
+	r := biffReader{rest: x.stream[min(offset, len(x.stream)):]}
+	for seen := 0; seen < 32 && r.next() && r.kind != recordEOF; seen++ {
+		if r.kind == recordWsBool {
+			return r.u8()&0x10 != 0
+		}
+	}
+	return false
+}
+
+// readStrings goes by the records and not by their declared count, which writers get wrong.
+func (x *xlsBook) readStrings(r *biffReader) error {
+	r.skip(8)
+	var text []byte
+	for len(r.data) > 0 || r.goOn() {
+		if text = r.appendText(text[:0], r.u16()); r.short {
+			r.short = false // only a cell that needs a lost text is an error
+			return nil
+		}
+		if err := x.strings.add(x.ctx, text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
