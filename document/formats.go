@@ -9,6 +9,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/layout"
 	"github.com/ocw-doc/ocw-doc/markup"
+	"github.com/ocw-doc/ocw-doc/sheet"
 )
 
 // A format is a family of files that one reader takes, named as a recipe's "as" names it.
@@ -46,9 +47,11 @@ func readAs(ctx context.Context, f format, source layout.Source, options Options
 
 	// case formatImage: return pdf.ReadImage(ctx, source, options)
 
-	// case formatWorkbook: return sheet.Read(ctx, source, options)
+	case formatWorkbook:
+		return sheet.Read(ctx, source, options)
 
-	// case formatCSV: return sheet.ReadCSV(ctx, source, options)
+	case formatCSV:
+		return sheet.ReadCSV(ctx, source, options)
 
 	case formatMarkdown:
 		return markup.ReadMarkdown(ctx, source, options)

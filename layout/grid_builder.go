@@ -47,7 +47,9 @@ func newTableBuilder(q *TableQuery, g *grid, b band, row *gridRow) *tableBuilder
 }
 
 // of gives those of a row's cells that lie in the band.
-func (b band) of(cells []GridCell) []GridCell { return cells[min(b.lo, len(cells)):min(b.hi, len(cells))] }
+func (b band) of(cells []GridCell) []GridCell {
+	return cells[min(b.lo, len(cells)):min(b.hi, len(cells))]
+}
 
 // take adds a row to the table, or reports that the table has ended before it.
 func (t *tableBuilder) take(row *gridRow) bool {

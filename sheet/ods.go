@@ -12,13 +12,13 @@ import (
 type odsSheet struct {
 	*book
 	*rowWriter
-	x       *opc.Scanner
-	name    string
-	nextRow int
-	nextCol int // of the column definitions
-	waiting [][2]int // ranges of hidden empty rows, which matter only if cells follow
-	arena   textArena
-	text    []byte
+	x            *opc.Scanner
+	name         string
+	nextRow      int
+	nextCol      int      // of the column definitions
+	waiting      [][2]int // ranges of hidden empty rows, which matter only if cells follow
+	arena        textArena
+	text         []byte
 	hasParagraph bool
 }
 
@@ -139,4 +139,3 @@ func (s *odsSheet) putRows(first, end int, hidden bool, runs []odsRun) {
 		}
 	}
 }
-
