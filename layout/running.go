@@ -1,11 +1,257 @@
 package layout
 
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
+)
+
+const (
+	runningDepth = 7    // rows that a header or a footer may have
+	runningBand  = 0.15 // of the page's height, at each end
+	runningInset = 0.09 // the part of that band where a body never lies
+)
+
+// A bodyPage is a page whose rows are told apart.
+type bodyPage struct {
+	*Page
+	rows        []Row  // all of them, less any line numbers
+	roles       []Role // of each row: RoleHeader, RoleFooter, or zero in the body
+	body        []Row
+	lineNumbers []Cell
+}
+
+type bodyPagesKey struct{}
+
 // BodyRows gives the rows of a page, from 1, without running headers and footers, page numbers,
 // filing stamps and the line numbers of a margin. The caller must not change them.
 func (d *Document) BodyRows(number int) ([]Row, error) {
-	page, err := d.Page(number)
+	if _, err := d.Page(number); err != nil {
+		return nil, err
+	}
+	pages, err := d.bodyPages()
 	if err != nil {
 		return nil, err
 	}
-	return page.Rows, nil
+	return pages[number-1].body, nil
+}
+
+func (d *Document) bodyPages() ([]bodyPage, error) {
+	return Memo(d, bodyPagesKey{}, func() ([]bodyPage, error) {
+		pages, err := d.Pages()
+		if err != nil {
+			return nil, err
+		}
+		return findRunningRows(pages), nil
+	})
+}
+
+// findRunningRows peels page numbers and repeated rows from the edges of each page. Where HTML was printed,
+// the author's pages end in the middle of the printed ones, so a page number there is an edge too.
+func findRunningRows(drawn []*Page) []bodyPage {
+	pages := make([]bodyPage, len(drawn))
+	for i, page := range drawn {
+		p := &pages[i]
+		p.Page = page
+		p.rows, p.lineNumbers = cutLineNumbers(page.Rows)
+		p.roles = make([]Role, len(p.rows))
+	}
+	breaks := findPageBreaks(pages)
+	repeats := findRepeats(pages, breaks)
+	for i := range pages {
+		p := &pages[i]
+		p.peel(repeats[i], 0, 1)
+		p.peel(repeats[i], len(p.rows)-1, -1)
+		for _, r := range breaks[i] {
+			if p.roles[r] == 0 {
+				p.roles[r] = RoleFooter
+				p.peel(repeats[i], r+1, 1)
+				p.peel(repeats[i], r-1, -1)
+			}
+		}
+		p.body = p.keptRows()
+	}
+	return pages
+}
+
+func (p *bodyPage) keptRows() []Row {
+	from, to := 0, len(p.rows)
+	for from < to && p.roles[from] != 0 {
+		from++
+	}
+	for from < to && p.roles[to-1] != 0 {
+		to--
+	}
+	if !slices.ContainsFunc(p.roles[from:to], func(role Role) bool { return role != 0 }) {
+		return p.rows[from:to:to]
+	}
+	kept := make([]Row, 0, to-from)
+	for r := from; r < to; r++ {
+		if p.roles[r] == 0 {
+			kept = append(kept, p.rows[r])
+		}
+	}
+	return kept
+}
+
+// peel marks the repeated rows from an edge inwards, as far as the last that stands apart from the body.
+func (p *bodyPage) peel(repeats []repetition, edge, step int) {
+	role := RoleHeader
+	if step < 0 {
+		role = RoleFooter
+	}
+	depth := 0
+	for r := edge; r >= 0 && r < len(p.rows) && depth < runningDepth && repeats[r] != unrepeated; r += step {
+		depth++
+	}
+	// Where everything repeats, as in copies of a form, only the margin is running.
+	whole := depth == runningDepth || depth == len(p.rows)
+	for ; depth > 0; depth-- {
+		r := edge + (depth-1)*step
+		if repeats[r] == pageNumber || (!whole || p.within(r, runningInset)) && p.standsOff(r, step) {
+			break
+		}
+	}
+	for i := range depth {
+		if r := edge + i*step; p.roles[r] == 0 {
+			p.roles[r] = role
+		}
+	}
+}
+
+// within reports whether a row lies in that share of the page's height at either end.
+func (p *bodyPage) within(r int, share float64) bool {
+	return p.rows[r].Top < share*p.Height+p.rows[r].size() || p.rows[r].Bottom > (1-share)*p.Height
+}
+
+// standsOff reports whether a row is apart from the next one inwards, and no row of a table with it.
+func (p *bodyPage) standsOff(r, step int) bool {
+	inner := r + step
+	if inner < 0 || inner >= len(p.rows) {
+		return true
+	}
+	row, next := &p.rows[r], &p.rows[inner]
+	distance := math.Abs(row.Bottom-next.Bottom) / min(row.size(), next.size())
+	if distance < 3.2 && sharesColumns(row.Cells, next.Cells) {
+		return false
+	}
+	return distance > 1.55 || math.Abs(row.size()-next.size()) > 0.1*next.size()
+}
+
+func (r *Row) size() float64 { return max(1, r.Cells[0].Height()) }
+
+// sharesColumns reports whether two rows have several cells one above the other.
+func sharesColumns(a, b []Cell) bool {
+	if len(a) < 2 || len(b) < 2 {
+		return false
+	}
+	shared := 0
+	for i, j := 0, 0; i < len(a) && j < len(b); {
+		near := a[i].Height()
+		if math.Abs(a[i].X0-b[j].X0) < near || math.Abs(a[i].X1-b[j].X1) < near || math.Abs(a[i].X0+a[i].X1-b[j].X0-b[j].X1) < 2*near {
+			shared++
+		}
+		if a[i].X1 < b[j].X1 {
+			i++
+		} else {
+			j++
+		}
+	}
+	return shared >= 2 && 3*shared >= 2*min(len(a), len(b))
+}
+
+// cutLineNumbers takes out the numbers that count a page's lines in its left margin, as in pleadings.
+// Unlike those of clauses and of table rows, they stand beside lines in the middle of sentences.
+func cutLineNumbers(rows []Row) (kept []Row, numbers []Cell) {
+	counted, midSentence, last, edge := 0, 0, 0, 0.0
+	for i := range rows {
+		cells := rows[i].Cells
+		n, ok := wholeNumber(cells[0].Text)
+		if !ok {
+			continue
+		}
+		if (n == last+1 || n == last+5) && (counted == 0 || math.Abs(cells[0].X1-edge) < cells[0].Height()) {
+			counted, edge = counted+1, cells[0].X1
+			if len(cells) > 1 && opensLower(cells[1].Text) && len(cells[1].Words) > 3 {
+				midSentence++
+			}
+		}
+		last = n
+	}
+	if counted < 5 || midSentence < 2 && !countsBlankLines(rows, counted) || 8*midSentence < counted && counted < 20 {
+		return rows, nil
+	}
+	inMargin := func(row Row) bool { return row.Cells[0].X0 < edge }
+	for _, row := range rows {
+		if _, ok := wholeNumber(row.Cells[0].Text); ok && inMargin(row) {
+			numbers, row.Cells = append(numbers, row.Cells[0]), row.Cells[1:]
+		}
+		if len(row.Cells) > 0 {
+			kept = append(kept, row)
+		}
+	}
+	return kept, numbers
+}
+
+// countsBlankLines reports whether a full page of numbers has some with nothing beside them.
+func countsBlankLines(rows []Row, counted int) bool {
+	blank := 0
+	for i := range rows {
+		if _, ok := wholeNumber(rows[i].Cells[0].Text); ok && len(rows[i].Cells) == 1 {
+			blank++
+		}
+	}
+	return counted >= 20 && counted <= 32 && blank >= 3 && blank < len(rows)
+}
+
+func wholeNumber(text string) (n int, ok bool) {
+	if text == "" || len(text) > 4 {
+		return 0, false
+	}
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return 0, false
+		}
+		n = n*10 + int(text[i]-'0')
+	}
+	return n, true
+}
+
+// A folio is a printed page number.
+type folio struct {
+	value  int
+	series string // the "A" of "A-3"
+	marked bool   // by a word or by dashes, so that it can be nothing else
+}
+
+// parseFolio reads "7", "- 7 -", "vii", "A-7", "7/12" and "Page 7 of 12".
+func parseFolio(text string) (f folio, ok bool) {
+	if len(text) > 24 {
+		return f, false
+	}
+	core := strings.Trim(text, "-–—[]~| ")
+	f.marked = len(core) < len(text) && !strings.HasPrefix(text, core) && !strings.HasSuffix(text, core) && text[0] != '['
+	for _, word := range [...]string{"page", "seite", "página", "pagina", "p."} {
+		if len(core) > len(word) && strings.EqualFold(core[:len(word)], word) {
+			core, f.marked = strings.TrimLeft(core[len(word):], " :-|"), true
+			break
+		}
+	}
+	for _, word := range [...]string{" of ", " OF ", " von ", " de ", " sur ", " van ", "/"} {
+		if page, total, found := strings.Cut(core, word); found {
+			if _, ok := wholeNumber(strings.TrimSpace(total)); ok {
+				core = strings.TrimSpace(page)
+			}
+			break
+		}
+	}
+	if series, number, found := strings.Cut(core, "-"); found && len(series) <= 3 && opensUpper(series) {
+		f.series, core = series, strings.TrimSpace(number)
+	}
+	if f.value, ok = wholeNumber(core); !ok && opensLower(core) {
+		f.value = numbering.Roman(core)
+	}
+	return f, f.value > 0
 }

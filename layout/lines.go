@@ -1,0 +1,261 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
+)
+
+const (
+	tabGap         = 2.0 // in font sizes: a wider gap between cells parts columns, a narrower one words
+	defaultLeading = 1.2
+)
+
+// A textLine is a row, or the part of one that lies in a column.
+type textLine struct {
+	cells       []Cell
+	table       *Table // set on the line that stands for a whole table
+	page        int
+	x0, x1, y   float64
+	size        float64
+	left, right float64 // the edges of its column
+	reach       float64 // the right edge of the lines around it, which may be indented
+	leading     float64 // the usual distance between wrapped lines on its page, in font sizes
+	ruledTo     float64 // how far a row of dashes underlines it
+	role        Role    // zero in the body
+	heads       bool    // it is the first of a column, or the first after running rows
+	tabular     bool
+}
+
+func (l *textLine) firstText() string { return l.cells[0].Text }
+func (l *textLine) lastText() string  { return l.cells[len(l.cells)-1].Text }
+
+// hangs reports whether the line opens with a number or a bullet that is set apart from its text.
+func (l *textLine) hangs() bool { return len(l.cells) > 1 && isMarkerCell(&l.cells[0]) }
+
+func isMarkerCell(cell *Cell) bool {
+	if len(cell.Text) > 16 || cell.Text == "" {
+		return false
+	}
+	return numbering.Parse(cell.Text).End == len(cell.Text) || numbering.Bullet(cell.Text) == len(cell.Text) || cell.Text == "-" || cell.Text == "o"
+}
+
+// tabAfter reports whether the gap after a cell parts columns.
+func (l *textLine) tabAfter(c int) bool {
+	return l.cells[c+1].X0-l.cells[c].X1 > tabGap*l.size && (c > 0 || !l.hangs())
+}
+
+func newTextLine(page int, cells []Cell, role Role) textLine {
+	widest := &cells[0]
+	for c := 1; c < len(cells); c++ {
+		if cells[c].Width() > widest.Width() {
+			widest = &cells[c]
+		}
+	}
+	l := textLine{cells: cells, page: page, role: role, x0: cells[0].X0, x1: cells[len(cells)-1].X1, y: widest.Y0, size: max(1, widest.Height())}
+	for c := 0; c+1 < len(cells) && !l.tabular; c++ {
+		l.tabular = l.tabAfter(c)
+	}
+	return l
+}
+
+// readLines gives every line of the pages in reading order. With tables set, each table is one line.
+func readLines(pages []bodyPage, tables bool) []textLine {
+	total := 0
+	for i := range pages {
+		total += len(pages[i].rows) + len(pages[i].Angled)
+	}
+	lines := make([]textLine, 0, total)
+	for i := range pages {
+		lines = pages[i].appendLines(lines, tables)
+	}
+	measureLeading(lines)
+	markFootnotes(lines)
+	return lines
+}
+
+func (p *bodyPage) appendLines(lines []textLine, tables bool) []textLine {
+	var found []*Table
+	if tables {
+		found = findTables(p.Page, p.body)
+	}
+	var columns [][]Row
+	for from := 0; from < len(p.rows); {
+		to := from + 1
+		if p.roles[from] != 0 {
+			lines = append(lines, newTextLine(p.Number, p.rows[from].Cells, p.roles[from]))
+		} else {
+			for to < len(p.rows) && p.roles[to] == 0 {
+				to++
+			}
+			rows, standIns := foldTables(p.rows[from:to], found)
+			columns = splitColumns(p.Page, rows, 0, columns[:0])
+			for _, column := range columns {
+				lines = appendColumn(lines, p.Number, column, standIns)
+			}
+		}
+		from = to
+	}
+	if len(p.lineNumbers) > 0 {
+		lines = append(lines, newTextLine(p.Number, p.lineNumbers, RoleFooter))
+	}
+	for i := range p.Angled {
+		lines = append(lines, newTextLine(p.Number, p.Angled[i:i+1], RoleComment))
+	}
+	return lines
+}
+
+// foldTables replaces the cells of each table by one empty cell as wide as the table, in its first row.
+func foldTables(rows []Row, tables []*Table) (folded []Row, standIns map[Box]*Table) {
+	if len(tables) == 0 {
+		return rows, nil
+	}
+	standIns = map[Box]*Table{}
+	placed := make([]bool, len(tables))
+	for _, row := range rows {
+		var kept []Cell
+		for _, cell := range row.Cells {
+			x, y := (cell.X0+cell.X1)/2, (cell.Y0+cell.Y1)/2
+			t := slices.IndexFunc(tables, func(t *Table) bool {
+				box := t.Place.Box
+				return box.X0 <= x && x <= box.X1 && box.Y0 <= y && y <= box.Y1
+			})
+			if t < 0 {
+				kept = append(kept, cell)
+			} else if !placed[t] {
+				box := Box{tables[t].Place.Box.X0, cell.Y0, tables[t].Place.Box.X1, cell.Y1}
+				placed[t], standIns[box] = true, tables[t]
+				folded = appendRow(appendRow(folded, kept), []Cell{{Box: box}})
+				kept = nil
+			}
+		}
+		folded = appendRow(folded, kept)
+	}
+	return folded, standIns
+}
+
+func appendColumn(lines []textLine, page int, rows []Row, standIns map[Box]*Table) []textLine {
+	first := len(lines)
+	for i := range rows {
+		line := newTextLine(page, rows[i].Cells, 0)
+		if line.firstText() == "" {
+			line.table = standIns[line.cells[0].Box]
+		}
+		if len(lines) > first && isDashes(line.cells) {
+			if above := &lines[len(lines)-1]; above.y-line.y < 1.5*above.size && line.x0 < above.x1 {
+				above.ruledTo, above.y = line.x1, line.y // the next line is spaced from the dashes
+			}
+			continue
+		}
+		lines = append(lines, line)
+	}
+	lines[first].heads = true
+	measureEdges(lines[first:])
+	return lines
+}
+
+// isDashes reports whether a row is a typewriter's underlining.
+func isDashes(cells []Cell) bool {
+	length := 0
+	for i := range cells {
+		if text := cells[i].Text; text == "" || text[0] != '-' && text[0] != '=' || strings.Trim(text, "-= ") != "" {
+			return false
+		}
+		length = max(length, len(cells[i].Text))
+	}
+	return length >= 3
+}
+
+// measureEdges gives each line of a column its edges, and the reach of the lines stacked with it.
+func measureEdges(lines []textLine) {
+	left, right := lines[0].x0, lines[0].x1
+	for i := range lines {
+		left, right = min(left, lines[i].x0), max(right, lines[i].x1)
+	}
+	for from := 0; from < len(lines); {
+		to, reach := from+1, lines[from].x1
+		for ; to < len(lines) && lines[to-1].y-lines[to].y < 1.7*lines[to].size; to++ {
+			reach = max(reach, lines[to].x1)
+		}
+		for i := from; i < to; i++ {
+			line := &lines[i]
+			line.left, line.right, line.reach = left, right, right
+			if reach-line.x0 > 24*line.size && (to-from > 2 || right-reach < 0.2*(right-left)) { // too wide for an address
+				line.reach = reach
+			}
+		}
+		from = to
+	}
+}
+
+// measureLeading finds the spacing of lines that plainly go on with a sentence, page by page,
+// so that double spacing does not make a paragraph of each line.
+func measureLeading(lines []textLine) {
+	var all []float64
+	for from := 0; from < len(lines); {
+		to, known := from+1, len(all)
+		for ; to < len(lines) && lines[to].page == lines[from].page; to++ {
+			above, line := &lines[to-1], &lines[to]
+			if step := (above.y - line.y) / line.size; line.role == 0 && !line.heads && step < 3 && above.x1-above.x0 > 12*above.size &&
+				(opensLower(line.firstText()) || opensCaseless(line.firstText())) && !line.hangs() && !endsItem(above.lastText()) {
+				all = append(all, step)
+			}
+		}
+		if len(all)-known >= 3 {
+			leading := middleOf(all[known:])
+			for i := from; i < to; i++ {
+				lines[i].leading = leading
+			}
+		}
+		from = to
+	}
+	usual := defaultLeading
+	if len(all) > 0 {
+		usual = middleOf(all)
+	}
+	for i := range lines {
+		if lines[i].leading == 0 {
+			lines[i].leading = usual
+		}
+	}
+}
+
+// middleOf gives about the median, from a sample of the values.
+func middleOf(values []float64) float64 {
+	var sample [15]float64
+	n := min(len(sample), len(values))
+	for i := range n {
+		sample[i] = values[i*len(values)/n]
+	}
+	slices.Sort(sample[:n])
+	return sample[(n-1)/2]
+}
+
+// markFootnotes finds the small print that ends a column and opens with a raised mark.
+func markFootnotes(lines []textLine) {
+	for end := len(lines); end > 0; {
+		start := end - 1
+		for start > 0 && !lines[start].heads && lines[start].role == 0 {
+			start--
+		}
+		column := lines[start:end]
+		end = start
+		for i := len(column) - 1; i > 0 && column[i].size < 1.1*column[len(column)-1].size; i-- {
+			if column[i].opensNote() && column[i].size < 0.93*column[i-1].size && column[i-1].y-column[i].y > 1.4*column[i-1].size {
+				for n := i; n < len(column); n++ {
+					column[n].role = RoleNote
+				}
+			}
+		}
+	}
+}
+
+func (l *textLine) opensNote() bool {
+	words := l.cells[0].Words
+	if len(words) == 0 || len(words) == 1 && len(l.cells) == 1 {
+		return false
+	}
+	_, numbered := wholeNumber(words[0].Text)
+	return words[0].Style&Raised != 0 || numbered && words[0].Height() < 0.85*l.size
+}

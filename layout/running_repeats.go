@@ -1,0 +1,198 @@
+package layout
+
+import (
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
+)
+
+// A repetition is the reason to take a row near an edge for a running one.
+type repetition uint8
+
+const (
+	unrepeated repetition = iota
+	repeated
+	pageNumber
+)
+
+// A sighting is a row that may be running.
+type sighting struct {
+	page, row int // from 0
+	ordinal   int // among the rows of the whole document
+	count     int // the page number, or the sum of the numbers in the row
+	folio     folio
+	alone     bool // the row is nothing but a page number
+}
+
+// findPageBreaks lists, for each page, the rows that hold a page number.
+func findPageBreaks(pages []bodyPage) [][]int {
+	var seen []sighting
+	ordinal := 0
+	for p := range pages {
+		for r := range pages[p].rows {
+			ordinal++
+			if f, alone, ok := folioOf(pages[p].rows[r].Cells); ok && pages[p].mayBreakAt(r, alone) {
+				seen = append(seen, sighting{page: p, row: r, ordinal: ordinal, count: f.value, folio: f, alone: alone})
+			}
+		}
+	}
+	breaks := make([][]int, len(pages))
+	for i, s := range seen {
+		page := &pages[s.page]
+		outermost := s.row == 0 || s.row >= len(page.rows)-2
+		plausible := s.count <= len(pages)+1 || s.folio.series != ""
+		if s.alone && (s.folio.marked || outermost && plausible && page.within(s.row, runningBand)) || countsPages(pages, seen, i) {
+			breaks[s.page] = append(breaks[s.page], s.row)
+		}
+	}
+	return breaks
+}
+
+// folioOf finds a page number that is a row, or the cell at one end of a row.
+func folioOf(cells []Cell) (f folio, alone, ok bool) {
+	if len(cells) > 3 {
+		return f, false, false
+	}
+	first, last := &cells[0], &cells[len(cells)-1]
+	if last.X1-first.X0 < 10*first.Height() {
+		f, ok = parseFolio(joinCells(cells, " "))
+		return f, ok, ok
+	}
+	f, ok = parseFolio(last.Text)
+	return f, ok && len(cells) == 1, ok
+}
+
+// mayBreakAt reports whether a row has the room around it that a page number has.
+func (p *bodyPage) mayBreakAt(r int, alone bool) bool {
+	above, below := p.standsOff(r, -1), p.standsOff(r, 1)
+	return above && below || alone && (above || below) && (r == 0 || r >= len(p.rows)-3)
+}
+
+// countsPages reports whether a number has a neighbour that is one more or less, about a page away and in the same place.
+func countsPages(pages []bodyPage, seen []sighting, i int) bool {
+	const reach, leastRows = 4, 12
+	s := seen[i]
+	cells := pages[s.page].rows[s.row].Cells
+	atEdge := s.row < 2 || s.row >= len(pages[s.page].rows)-3
+	if s.alone && !atEdge && s.folio.series == "" && headsText(pages[s.page].rows, s.row) {
+		return false
+	}
+	for j := max(0, i-reach); j < min(len(seen), i+reach+1); j++ {
+		o := seen[j]
+		step, rows := o.count-s.count, o.ordinal-s.ordinal
+		if j < i {
+			step, rows = -step, -rows
+		}
+		if step < 1 || step > 2 || o.folio.series != s.folio.series || o.alone != s.alone || rows < leastRows && (o.page == s.page || !atEdge) {
+			continue
+		}
+		others := pages[o.page].rows[o.row].Cells
+		if s.alone && (atEdge || math.Abs(others[0].X0-cells[0].X0) < 3*cells[0].Height()) || !s.alone && others[0].Text == cells[0].Text {
+			return true
+		}
+	}
+	return false
+}
+
+// headsText reports whether a lone number is set like that of a clause: bold, or right above its title.
+func headsText(rows []Row, r int) bool {
+	number, next := &rows[r].Cells[0], &rows[r+1].Cells[0]
+	return number.Y0-next.Y0 < 2.6*number.Height() && len(next.Words) < 8 && opensUpper(next.Text) &&
+		(math.Abs(number.X0-next.X0) < 2 || number.Words[0].Style&next.Words[0].Style&Bold != 0)
+}
+
+// findRepeats judges the rows near each edge and page number.
+func findRepeats(pages []bodyPage, breaks [][]int) [][]repetition {
+	repeats := make([][]repetition, len(pages))
+	groups := map[uint64][]sighting{}
+	for p := range pages {
+		rows := pages[p].rows
+		repeats[p] = make([]repetition, len(rows))
+		ahead := breaks[p]
+		for r := range rows {
+			for len(ahead) > 0 && ahead[0] <= r-runningDepth {
+				ahead = ahead[1:]
+			}
+			if r < runningDepth || r >= len(rows)-runningDepth || len(ahead) > 0 && ahead[0] < r+runningDepth {
+				key, sum := fingerprint(&rows[r])
+				groups[key] = append(groups[key], sighting{page: p, row: r, count: sum})
+			}
+		}
+	}
+	for _, group := range groups {
+		for i, s := range group {
+			if len(group) > 1 && recurs(pages, group, i) {
+				repeats[s.page][s.row] = repeated
+			}
+		}
+	}
+	for p, rows := range breaks {
+		for _, r := range rows {
+			repeats[p][r] = pageNumber
+		}
+	}
+	return repeats
+}
+
+// fingerprint hashes a row's size and its text without numbers, and adds up those numbers.
+func fingerprint(row *Row) (key uint64, sum int) {
+	const prime, enough = 1099511628211, 64
+	key = uint64(row.size() + 0.5)
+	for i := range row.Cells {
+		text, number := row.Cells[i].Text, 0
+		if roman := numbering.Roman(text); roman > 0 && opensLower(text) {
+			sum += roman
+			continue
+		}
+		for at := range min(len(text), enough) {
+			if c := text[at]; c >= '0' && c <= '9' {
+				number = number*10 + int(c-'0')
+			} else if sum, number = sum+number, 0; c != ' ' {
+				key = (key ^ uint64(c)) * prime
+			}
+		}
+		sum += number
+	}
+	return key, sum
+}
+
+// recurs reports whether a row is like its neighbours in the group in the way that running rows are:
+// on other pages, and with numbers that stay or count pages. The amounts in rows of data do neither.
+func recurs(pages []bodyPage, group []sighting, i int) bool {
+	s := group[i]
+	page := &pages[s.page]
+	row := &page.rows[s.row]
+	often := len(group) >= 3 && 4*len(group) >= len(pages)
+	for _, j := range [...]int{i - 1, i + 1} {
+		if j < 0 || j == len(group) {
+			continue
+		}
+		o := group[j]
+		apart, step := (o.page-s.page)*(j-i), (o.count-s.count)*(j-i)
+		if step < 0 || step > apart+1 || apart == 0 && (o.row-s.row)*(j-i) < 2*runningDepth {
+			continue
+		}
+		if step > 0 && opensClause(row) {
+			continue
+		}
+		level := math.Abs(pages[o.page].rows[o.row].Bottom-row.Bottom) < 4 && page.within(s.row, runningBand)
+		if level && apart <= 2 && (len(group) > 2 || len(pages) <= 4 || page.within(s.row, runningInset)) || often && !isFormLine(row) {
+			return true
+		}
+	}
+	return false
+}
+
+// opensClause tells "Schedule 2" and "4.1 Reserved" from "Schedule 2 - Page 3" and "14   Annual report".
+func opensClause(row *Row) bool {
+	text := joinCells(row.Cells, " ")
+	marker := numbering.Parse(text)
+	return marker.End > 0 && !marker.Bare && !strings.ContainsAny(text[marker.End:], "0123456789")
+}
+
+// isFormLine knows the lines, such as "Title:", that end several pages of a short file without being its footer.
+func isFormLine(row *Row) bool {
+	return slices.ContainsFunc(row.Cells, func(cell Cell) bool { return isSigningLabel(cell.Text) })
+}
