@@ -1,0 +1,395 @@
+package layout
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
+)
+
+const (
+	maxTitleWords = 18
+	maxTitleBytes = 180
+)
+
+// A heading is a place where a section may start. The sequence that it belongs to decides whether one does.
+type heading struct {
+	first, last int // its paragraphs: the title may follow the number in one of its own
+	start, body int // offsets in the prose
+	marker      numbering.Marker
+	number      string
+	title       string
+	ownLine     bool
+	level       int // as the document states it, or 0
+	look        look
+	indent      float64
+	stop        bool // no heading, but the start of a signature block
+
+	prev, next *heading // in its sequence
+	doubtful   bool     // it neither starts a sequence nor goes on with one
+	dropped    bool
+}
+
+func (h *heading) numbered() bool { return h.marker.End > 0 }
+func (h *heading) titled() bool   { return h.title != "" }
+
+// A look is how a title is set.
+type look struct {
+	size             float64 // against the body's
+	style            Style
+	capitals, center bool
+}
+
+func (l look) larger(o look) bool { return l.size > 1.08*o.size }
+
+func (l look) same(o look) bool {
+	return l.style == o.style && l.capitals == o.capitals && l.center == o.center && !l.larger(o) && !o.larger(l)
+}
+
+// emphasis is how much a title stands out, its size apart.
+func (l look) emphasis() (points int) {
+	for _, mark := range [...]bool{l.style&Bold != 0, l.style&Bold != 0, l.capitals, l.capitals, l.center, l.style&(Underlined|Italic) != 0} {
+		if mark {
+			points++
+		}
+	}
+	return points
+}
+
+// styled reports whether more than capitals sets a title off.
+func (l look) styled() bool { return l.style != 0 || l.size > 1.08 }
+
+// A headingReader proposes headings, from each paragraph and its neighbours.
+type headingReader struct {
+	body     []paragraph
+	bodySize float64
+}
+
+func proposeHeadings(body []paragraph) []*heading {
+	r := headingReader{body, usualSize(body)}
+	var found []*heading
+	for i := 0; i < len(body); i++ {
+		if role := body[i].Role; role > RoleListItem {
+			continue
+		}
+		h := r.numberedAt(i, 0)
+		if h == nil {
+			h = r.unnumberedAt(i)
+		}
+		for h != nil {
+			found, i = append(found, h), h.last
+			if h.body >= body[i].end() || !h.numbered() {
+				break
+			}
+			// A first sub-clause may run in: "2. Fees. (a) The Customer pays".
+			if h = r.numberedAt(i, h.body-body[i].start); h != nil && (h.marker.Bare || h.marker.Last() != 1 && h.marker.Other.Path[0] != 1) {
+				break
+			}
+		}
+	}
+	return found
+}
+
+// usualSize is the font size of most of the text.
+func usualSize(body []paragraph) float64 {
+	var lengths [128]int // by half points
+	most := 0
+	for i := range body {
+		n := min(max(0, int(2*body[i].Size+0.5)), len(lengths)-1)
+		if lengths[n] += len(body[i].Text); lengths[n] > lengths[most] {
+			most = n
+		}
+	}
+	return float64(most) / 2
+}
+
+func (r headingReader) newHeading(i, from int) *heading {
+	p := &r.body[i]
+	h := &heading{first: i, last: i, start: p.start + from, indent: p.Indent, look: look{size: 1}}
+	if p.Role == RoleHeading && from == 0 {
+		h.level = max(1, p.Level)
+	}
+	return h
+}
+
+func (r headingReader) numberedAt(i, from int) *heading {
+	p := &r.body[i]
+	marker := p.markerAt(from)
+	if marker.End == 0 {
+		return nil
+	}
+	at := from + marker.End
+	at = len(p.shown) - len(strings.TrimLeft(p.shown[at:], " \t\u00a0\n"))
+	if marker.Rank != numbering.NoKeyword || strings.HasPrefix(p.shown[at:], "- ") || strings.HasPrefix(p.shown[at:], "– ") {
+		at = len(p.shown) - len(strings.TrimLeft(p.shown[at:], " \t-–—:."))
+	}
+	rest, automatic := p.shown[at:], from == 0 && p.Number != ""
+	if !automatic && (marker.Rank != numbering.NoKeyword && (opensLower(rest) || strings.HasPrefix(rest, "(") && marker.Depth > 1 && at == from+marker.End) ||
+		marker.Bare && !opensUpper(rest) && !opensCaseless(rest) || isDataRow(rest)) {
+		return nil
+	}
+	h := r.newHeading(i, from)
+	h.marker, h.number, h.body = marker, strings.TrimRight(p.shown[from:from+marker.End], " .:,"), p.start+at
+	if rest == "" {
+		r.titleBelow(h)
+	} else {
+		r.titleAt(h, i, at)
+	}
+	if marker.Rank >= numbering.Part && rest != "" && !h.ownLine && h.level == 0 && !h.look.styled() {
+		return nil // "Exhibit B. The Supplier shall", after a line that was cut short
+	}
+	return h
+}
+
+// markerAt reads the number at an offset. Of an automatic "3.2(a)" the last part counts.
+func (p *paragraph) markerAt(from int) numbering.Marker {
+	if from > 0 || p.Number == "" {
+		return numbering.Parse(p.shown[from:])
+	}
+	marker := numbering.Parse(p.Number[max(0, strings.LastIndexByte(p.Number, '(')):])
+	if marker.End == 0 {
+		marker = numbering.Parse(p.Number + ".")
+	}
+	if marker.End > 0 {
+		marker.End, marker.Bare = len(p.Number), false
+	}
+	return marker
+}
+
+// isDataRow reports whether what follows a number is more cells of a table.
+func isDataRow(rest string) bool {
+	return strings.Count(rest, "\t") > 1 && len(rest) < maxTitleBytes || rest != "" && len(rest) < 24 && !strings.ContainsFunc(rest, unicode.IsLetter) && rest[0] != '['
+}
+
+// titleBelow takes the next paragraph for the title of a number that stands alone.
+func (r headingReader) titleBelow(h *heading) {
+	p := &r.body[h.first]
+	h.ownLine, h.look = true, r.lookOf(p, 0, len(p.shown))
+	i := h.first + 1
+	if i == len(r.body) || r.body[i].Role > RoleListItem || r.body[i].markerAt(0).End > 0 {
+		return
+	}
+	below := r.newHeading(i, 0)
+	below.marker = h.marker
+	if r.titleAt(below, i, 0); below.titled() && (below.ownLine || h.marker.Rank == numbering.NoKeyword) {
+		h.last, h.body, h.title, h.ownLine = i, below.body, below.title, below.ownLine
+		h.look.style |= below.look.style
+		h.look.capitals = below.look.capitals
+	}
+}
+
+// titleAt looks for a title at an offset of a paragraph: a lead that runs in, or all the rest.
+func (r headingReader) titleAt(h *heading, i, at int) {
+	p := &r.body[i]
+	rest := p.shown[at:]
+	end := leadEnd(p, at)
+	if h.level > 0 && len(rest) <= maxTitleBytes && (!endsItem(rest) || end == 0 && !hasVerb(rest)) || end == 0 && r.isTitle(i, at) {
+		end, h.ownLine = len(rest), true
+	}
+	if end == 0 {
+		return
+	}
+	h.title = strings.TrimRight(rest[:end], " \t.:-–—")
+	h.look = r.lookOf(p, at, at+len(h.title))
+	h.look.center = h.look.center && h.ownLine
+	after := strings.TrimLeft(rest[end:], " \t\n.:–—")
+	h.body = p.end() - len(strings.TrimLeft(strings.TrimPrefix(strings.TrimPrefix(after, "-- "), "- "), " "))
+}
+
+func (r headingReader) lookOf(p *paragraph, start, end int) look {
+	l := look{size: 1, capitals: isCapitals(p.shown[start:end]), center: p.Center}
+	if p.Size > 0 && r.bodySize > 0 {
+		l.size = p.Size / r.bodySize
+	}
+	if style, to := p.styledFrom(start); 4*(to-start) >= 3*(end-start) {
+		l.style = style
+	}
+	return l
+}
+
+// styledFrom gives the emphasis that text has at an offset, and the offset at which it ends.
+func (p *paragraph) styledFrom(at int) (style Style, end int) {
+	const emphases = Bold | Italic | Underlined
+	shift := p.shift()
+	end = at
+	for _, span := range p.Spans {
+		if span.End+shift <= at || span.Style&emphases == 0 {
+			continue
+		}
+		if span.Start+shift > end+1 && end >= shift || style != 0 && span.Style&style == 0 {
+			break
+		}
+		if style == 0 {
+			style = span.Style & emphases
+		}
+		style, end = style&span.Style, min(span.End+shift, len(p.shown))
+	}
+	return style, end
+}
+
+// isTitle reports whether all of a paragraph after an offset reads as a title.
+func (r headingReader) isTitle(i, at int) bool {
+	p := &r.body[i]
+	text := p.shown[at:]
+	if len(text) > maxTitleBytes || wordCount(text) > maxTitleWords || !mayOpenTitle(text) {
+		return false
+	}
+	if mark := closingMark(text); mark == ',' || mark == ';' || endsItem(text) && !endsSentence(text) {
+		return false
+	}
+	l := r.lookOf(p, at, len(p.shown))
+	switch {
+	case l.styled() || l.capitals:
+		return !endsSentence(text) || wordCount(text) < 8 || !hasVerb(text)
+	case isTitleCase(text):
+		return true
+	}
+	// A title in small letters is known only by the text that it heads.
+	if wordCount(text) > 10 || hasVerb(text) || i+1 == len(r.body) || endsSentence(text) && wordCount(text) > 5 {
+		return false
+	}
+	next, own := r.body[i+1].markerAt(0), p.markerAt(0)
+	return next.End == 0 && len(r.body[i+1].shown) > 60 || next.End > 0 && (next.Under(own.Number) || next.Last() == 1 && next.Alphabet != own.Alphabet)
+}
+
+func mayOpenTitle(text string) bool {
+	text = strings.TrimPrefix(text, "[")
+	return opensUpper(text) || opensCaseless(text) || len(text) > 2 && unicode.IsDigit(rune(text[0])) && strings.ContainsFunc(text, unicode.IsUpper) ||
+		len(text) > 2 && opensUpper(text[1:]) && opensLower(text) // "eCommerce"
+}
+
+// leadEnd gives the length of a title that runs in at an offset, or 0.
+func leadEnd(p *paragraph, at int) int {
+	rest := p.shown[at:]
+	if !mayOpenTitle(rest) {
+		return 0
+	}
+	stop := phraseEnd(rest)
+	if _, end := p.styledFrom(at); end > at && end < len(p.shown)-2 && end-at <= maxTitleBytes {
+		lead, after := rest[:end-at], strings.TrimLeft(rest[end-at:], " \t")
+		closed := endsSentence(lead) || strings.ContainsRune(".:-–—", firstRune(after))
+		if (stop == 0 || stop >= len(lead)-1 || closed && wordCount(lead) < 12 && !hasVerb(lead)) &&
+			(closed || !opensLower(after) && !strings.HasPrefix(after, ",") && closingMark(lead) != ',' && (stop == 0 || stop > len(lead)+24 || !isTitleCase(rest[:stop]))) {
+			return len(lead)
+		}
+	}
+	if stop > 0 {
+		lead, words := rest[:stop], wordCount(rest[:stop])
+		if isTitleCase(lead) && words <= maxTitleWords && (words < 8 || !hasVerb(lead)) || words <= 5 && !hasVerb(lead) && rest[stop] == '.' {
+			return stop
+		}
+	}
+	return unstoppedLeadEnd(p, at)
+}
+
+// phraseEnd gives the offset of the first full stop, colon or dash that more text follows, or 0.
+func phraseEnd(text string) int {
+	for i := 1; i < min(len(text)-2, maxTitleBytes); i++ {
+		switch text[i] {
+		case '.':
+			after := strings.TrimLeft(text[i+1:], " \t")
+			spaced := len(after) < len(text)-i-1 || opensUpper(after) && len(after) > 1 && opensLower(after[1:])
+			if spaced && after != "" && !opensLower(after) && !isAbbreviation(lastWord(text[:i])) {
+				return i
+			}
+		case ':':
+			if after := strings.TrimLeft(text[i+1:], " \t"); len(after) < len(text)-i-1 && (len(text) > 80 || !isTitleCase(after)) {
+				return i
+			}
+		case '\t', '\n':
+			if len(text) > 80 || text[i] == '\n' {
+				return i
+			}
+		case ' ':
+			if after := text[i+1:]; (strings.HasPrefix(after, "- ") || strings.HasPrefix(after, "-- ") || strings.HasPrefix(after, "– ") || strings.HasPrefix(after, "—")) && len(text) > 80 {
+				return i
+			}
+		}
+	}
+	return 0
+}
+
+func isAbbreviation(word string) bool {
+	switch word {
+	case "Mr", "Mrs", "Ms", "Dr", "St", "No", "Inc", "Ltd", "Co", "Corp", "INC", "LTD", "CO", "vs", "Sec", "Art":
+		return true
+	}
+	return len(word) > 2 && word[len(word)-2] == '.' && unicode.IsLetter(rune(word[len(word)-1]))
+}
+
+// unstoppedLeadEnd finds a title in capitals that no punctuation closes: "TERM This Agreement lasts".
+func unstoppedLeadEnd(p *paragraph, at int) int {
+	rest, end := p.shown[at:], 0
+	for word := range strings.SplitSeq(rest, " ") {
+		if strings.ContainsFunc(word, unicode.IsLower) {
+			if end > 4 && closingMark(rest[:end-1]) != ',' && opensWithAny(word+" ", "the ", "this ", "each ", "either ", "neither ", "any ", "all ", "in ", "if ", "no ", "except ", "subject ", "during ", "upon ") && opensUpper(word) {
+				return end - 1
+			}
+			return 0
+		}
+		if end += len(word) + 1; end > maxTitleBytes/2 {
+			break
+		}
+	}
+	return 0
+}
+
+func (r headingReader) unnumberedAt(i int) *heading {
+	p := &r.body[i]
+	h := heading{first: i, last: i, start: p.start, indent: p.Indent}
+	if p.Role == RoleHeading && (len(p.shown) <= 2*maxTitleBytes || p.lines == nil) {
+		h.level, h.ownLine, h.title, h.body = max(1, p.Level), true, strings.TrimRight(p.shown, " .:"), p.end()
+		h.look = r.lookOf(p, 0, len(p.shown))
+		return new(h)
+	}
+	if p.Number != "" {
+		return nil
+	}
+	if r.titleAt(&h, i, 0); !h.titled() || isCompanyName(h.title) || isSigningLabel(p.shown) || p.shown[0] == '[' {
+		return nil
+	}
+	if h.ownLine && r.standsAsHeading(&h) || !h.ownLine && leadsParagraph(&h, p) {
+		return new(h)
+	}
+	return nil
+}
+
+// standsAsHeading tells a heading from a short line of an address, a form or a table.
+func (r headingReader) standsAsHeading(h *heading) bool {
+	p := &r.body[h.first]
+	if strings.ContainsAny(p.shown, "\t@_") || strings.Contains(h.title, ": ") && h.look.size < 1.08 || h.look.size < 0.85 {
+		return false
+	}
+	if h.look.size > 1.08 {
+		return true
+	}
+	afterStop := h.first == 0 || endsItem(r.body[h.first-1].shown) && closingMark(r.body[h.first-1].shown) != ':'
+	beforeText := h.first+1 < len(r.body) && (len(r.body[h.first+1].shown) > 60 || r.body[h.first+1].markerAt(0).End > 0)
+	switch {
+	case h.look.style&(Bold|Underlined) != 0:
+		return afterStop || beforeText || h.look.capitals && h.look.center
+	case h.look.capitals:
+		return (afterStop || beforeText && !unicode.IsDigit(closingMark(p.shown))) && (closingMark(p.shown) != '.' || wordCount(p.shown) < 5)
+	}
+	return afterStop && beforeText && wordCount(p.shown) <= 6 && !endsItem(p.shown) && isTitleCase(p.shown)
+}
+
+// leadsParagraph tells a title that runs in from a label before its value.
+func leadsParagraph(h *heading, p *paragraph) bool {
+	between := p.shown[len(h.title) : h.body-p.start]
+	if p.end()-h.body < 30 || opensLower(p.shown[h.body-p.start:]) || opensWithAny(h.title, "whereas", "now ", "now,", "this ", "in witness") {
+		return false
+	}
+	if h.look.style != 0 || h.look.capitals {
+		return strings.ContainsAny(between, ".:-–—\n") && wordCount(h.title) <= 10
+	}
+	return strings.Contains(between, ".") && wordCount(h.title) <= 5 && len(h.title) > 3 && isTitleCase(h.title)
+}
+
+func isCompanyName(text string) bool {
+	switch strings.ToLower(lastWord(text)) {
+	case "inc", "llc", "l.l.c", "ltd", "limited", "corp", "corporation", "plc", "gmbh", "l.p", "llp", "s.a", "b.v", "n.v", "n.a":
+		return strings.Contains(text, " ")
+	}
+	return false
+}

@@ -1,0 +1,283 @@
+package layout
+
+import (
+	"slices"
+	"sort"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// A SectionQuery finds clauses by their heading, by a phrase in them, or by both. Unused patterns are nil.
+type SectionQuery struct {
+	Heading     Pattern
+	Containing  Pattern
+	Until       Pattern // the heading or the row that ends the body
+	Match       Pattern // keeps group 1 of its first match in the body, or else all that it matches
+	Line        int     // keeps one printed line: 1 is the first, -1 the last
+	KeepRunning bool    // running headers and footers count as text
+	First       bool    // stop at the first clause
+}
+
+// A Clause is the body of a section, or the part of it that a query asked for.
+type Clause struct {
+	Section *Section // nil for a paragraph outside every section
+	Text    string
+	Place   func() Place
+}
+
+// A SectionResult is what a query found.
+type SectionResult struct {
+	Clauses  []Clause
+	Rejected []*Section // sections whose heading matched, but whose body gave nothing
+}
+
+// Sections runs a query, and gives its clauses in reading order.
+func (d *Document) Sections(q SectionQuery) (SectionResult, error) {
+	o, err := d.outline(q.KeepRunning)
+	if err != nil {
+		return SectionResult{}, err
+	}
+	s := sectionSearch{outline: o, query: q}
+	if q.Heading == nil {
+		s.byPhrase()
+		return s.found, nil
+	}
+	if !s.byHeading() && !s.byRow() && !q.KeepRunning && d.Kind == KindPDF && hasRunningRow(d, q.Heading) {
+		q.KeepRunning = true
+		return d.Sections(q)
+	}
+	return s.found, nil
+}
+
+// hasRunningRow reports whether a heading was taken for a running header, as one atop every page is.
+func hasRunningRow(d *Document, heading Pattern) bool {
+	blocks, _ := d.plainBlocks() // the outline was built from them
+	return slices.ContainsFunc(blocks, func(b Block) bool { return b.Role == RoleHeader && heading.MatchString(plainText(b.Text)) })
+}
+
+type sectionSearch struct {
+	*outline
+	query SectionQuery
+	found SectionResult
+}
+
+func (s *sectionSearch) done() bool { return s.query.First && len(s.found.Clauses) > 0 }
+
+func (s *Section) matches(p Pattern) bool {
+	if s.Title == "" {
+		return p.MatchString(s.Heading) || p.MatchString(s.Heading+" ")
+	}
+	return p.MatchString(s.Title) || len(s.Heading) > len(s.Title) && p.MatchString(s.Heading)
+}
+
+func (s *sectionSearch) byHeading() (matched bool) {
+	for _, section := range s.sections {
+		if !section.matches(s.query.Heading) {
+			continue
+		}
+		matched = true
+		if !s.offer(section, section.head.body, section.end) {
+			s.found.Rejected = append(s.found.Rejected, section)
+		} else if s.done() {
+			break
+		}
+	}
+	return matched
+}
+
+// byRow lets a printed line, or the opening phrase of a paragraph, serve as a heading.
+func (s *sectionSearch) byRow() (matched bool) {
+	for start, end := range s.lines(0) {
+		i := s.at(start)
+		if s.contents[i] {
+			continue
+		}
+		line := s.text[start:end]
+		if !s.query.Heading.MatchString(plainText(line)) {
+			stop := 0
+			if start == s.paragraphs[i].start {
+				stop = phraseEnd(line)
+			}
+			if stop == 0 || !s.query.Heading.MatchString(plainText(line[:stop])) {
+				continue
+			}
+			end = end - len(strings.TrimLeft(line[stop:], " \t.:-–—"))
+		}
+		matched = true
+		title := plainText(s.text[start:end])
+		row := &Section{Title: strings.TrimRight(title, ".:"), Heading: title, Parent: s.innermostAt(start), Place: s.locate(start, end)}
+		if !s.offer(row, end, s.endOfRow(row.Parent, end)) {
+			s.found.Rejected = append(s.found.Rejected, row)
+		} else if s.done() {
+			break
+		}
+	}
+	return matched
+}
+
+// endOfRow gives the end of what a mere row heads: the next title, or the end of the section around it.
+func (s *sectionSearch) endOfRow(around *Section, from int) int {
+	end := s.bodyEnd()
+	if around != nil {
+		end = around.end
+	}
+	for _, next := range s.sections[s.firstFrom(from):] {
+		if next.head.start >= end || next.Title != "" && next.head.start > from+1 {
+			return min(end, next.head.start)
+		}
+	}
+	return end
+}
+
+// firstFrom gives the index of the first section that starts at an offset or later.
+func (o *outline) firstFrom(offset int) int {
+	return sort.Search(len(o.sections), func(i int) bool { return o.sections[i].head.start >= offset })
+}
+
+func (o *outline) innermostAt(offset int) *Section {
+	i := o.firstFrom(offset+1) - 1
+	if i < 0 {
+		return nil
+	}
+	section := o.sections[i]
+	for section != nil && section.end <= offset {
+		section = section.Parent
+	}
+	return section
+}
+
+// byPhrase finds the smallest clause, or else paragraph, that holds each occurrence of the phrase.
+func (s *sectionSearch) byPhrase() {
+	matched, covered := false, 0
+	for i := range s.body() {
+		p := &s.paragraphs[i]
+		section, start := s.innermostAt(p.end()-1), p.start
+		if section != nil {
+			start = max(start, section.head.body)
+		}
+		if start >= p.end() || start < covered || s.contents[i] || !s.query.Containing.MatchString(untabbed(s.text[start:p.end()])) {
+			continue
+		}
+		matched, covered = true, p.end()
+		if section != nil && section.isClause() {
+			start, covered = section.head.body, section.end
+		}
+		if s.keep(section, start, s.endAtUntil(start, covered)); s.done() {
+			return
+		}
+	}
+	if !matched {
+		s.acrossParagraphs()
+	}
+}
+
+// isClause tells a section about one thing from the title of a whole document, or of a part with clauses of its own.
+func (s *Section) isClause() bool {
+	if s.Number != "" {
+		return !s.head.isAnnex()
+	}
+	return (s.head.first > 0 || !s.head.ownLine) && !slices.ContainsFunc(s.Children, func(child *Section) bool { return child.Title != "" })
+}
+
+// acrossParagraphs looks for a phrase that no single paragraph holds.
+func (s *sectionSearch) acrossParagraphs() {
+	at := s.query.Containing.FindStringSubmatchIndex(s.text[:s.bodyEnd()])
+	if at == nil {
+		return
+	}
+	section := s.innermostAt(at[0])
+	for section != nil && (section.end < at[1] || section.head.body > at[0]) {
+		section = section.Parent
+	}
+	if section != nil && section.isClause() && s.at(at[0]) != s.at(at[1]) {
+		s.offer(section, section.head.body, section.end)
+	}
+}
+
+// offer keeps a body that holds the query's phrase, and reports whether it gave a clause.
+func (s *sectionSearch) offer(section *Section, start, end int) bool {
+	start, end = s.trim(start, s.endAtUntil(start, end))
+	return (s.query.Containing == nil || s.query.Containing.MatchString(untabbed(s.text[start:end]))) && s.keep(section, start, end)
+}
+
+// endAtUntil gives the start of the first heading or row that the query's Until matches, or else end.
+func (s *sectionSearch) endAtUntil(start, end int) int {
+	until := s.query.Until
+	if until == nil {
+		return end
+	}
+	later := s.sections[s.firstFrom(start):]
+	for from, to := range s.lines(start) {
+		for ; len(later) > 0 && later[0].head.start < to; later = later[1:] {
+			if later[0].matches(until) {
+				return later[0].head.start
+			}
+		}
+		if until.MatchString(plainText(s.text[from:to])) {
+			return from
+		}
+	}
+	return end
+}
+
+// keep narrows a body to the query's Line and Match, and reports whether anything was left.
+func (s *sectionSearch) keep(section *Section, start, end int) bool {
+	if start, end = s.trim(start, end); s.query.Line != 0 {
+		start, end = s.trim(s.lineOf(start, end))
+	}
+	text := untabbed(s.text[start:end])
+	if s.query.Match != nil && text != "" {
+		at := s.query.Match.FindStringSubmatchIndex(text)
+		if at == nil {
+			return false
+		}
+		if len(at) > 2 && at[2] >= 0 {
+			at = at[2:]
+		}
+		text, start, end = text[at[0]:at[1]], start+at[0], start+at[1]
+	}
+	if text == "" {
+		return false
+	}
+	s.found.Clauses = append(s.found.Clauses, Clause{Section: section, Text: text, Place: func() Place {
+		place := s.locate(start, end)
+		if place.Page == 0 && place.Slide == 0 && place.Sheet == "" && section != nil {
+			place.Path = section.Path()
+		}
+		return place
+	}})
+	return true
+}
+
+func (s *sectionSearch) lineOf(start, end int) (from, to int) {
+	var lines [][2]int
+	for from, to := range s.lines(start) {
+		if from >= end {
+			break
+		}
+		lines = append(lines, [2]int{from, min(to, end)})
+	}
+	n := s.query.Line - 1
+	if s.query.Line < 0 {
+		n = len(lines) + s.query.Line
+	}
+	if n < 0 || n >= len(lines) {
+		return start, start
+	}
+	return lines[n][0], lines[n][1]
+}
+
+func (p *proseText) trim(start, end int) (int, int) {
+	if start >= end {
+		return start, start
+	}
+	text := strings.TrimLeftFunc(p.text[start:end], value.IsSpace)
+	start = end - len(text)
+	return start, start + len(strings.TrimRightFunc(text, value.IsSpace))
+}
+
+// untabbed keeps every offset in place.
+func untabbed(text string) string { return strings.ReplaceAll(text, "\t", " ") }
+
+func plainText(line string) string { return untabbed(strings.TrimSpace(line)) }
