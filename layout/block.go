@@ -33,6 +33,8 @@ type Block struct {
 	Part    string // outside the body, what it belongs to: "header-1", "footnote-2"
 
 	Place Place // of its first line
+
+	lines []printedLine // on drawn pages
 }
 
 // A Span is a styled or linked stretch of a block's text, in byte offsets.

@@ -247,7 +247,9 @@ func (g gutter) isProse(from, to int) bool {
 	if left.lines < 2 || right.lines < 2 || left.width() < leastColumnWidth*left.first.Height() || left.width() < 0.45*right.width() {
 		return false
 	}
-	flows := func(s *side) bool { return s.filled > 0 && 3*s.filled >= s.lines && s.wraps > 0 && 8*s.wraps >= s.lines }
+	flows := func(s *side) bool {
+		return s.filled > 0 && 3*s.filled >= s.lines && s.wraps > 0 && 8*s.wraps >= s.lines
+	}
 	strong := func(s *side) bool { return s.filled >= 6 && s.wraps >= 4 }
 	if !(flows(left) || strong(left)) || !(flows(right) || strong(right) || strong(left) && flows(left) && right.filled > 0) {
 		return false

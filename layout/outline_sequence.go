@@ -195,7 +195,8 @@ func unlikeness(h, o *heading) (cost float64) {
 // isConfirmed reports whether a number's sequence, or the way that it is set, shows it to open a clause.
 func (h *heading) isConfirmed() bool {
 	linked, distinct := h.prev != nil || h.next != nil, h.titled() && (h.look.styled() || h.look.capitals)
-	switch m := h.marker; {
+	m := h.marker
+	switch {
 	case h.level > 0:
 		return true
 	case m.Bare:

@@ -48,7 +48,6 @@ type Text struct {
 type (
 	blocksKey  struct{}
 	rowTextKey struct{}
-	proseKey   struct{}
 	dataKey    struct{}
 )
 
@@ -57,9 +56,6 @@ func (d *Document) Blocks() ([]Block, error) { return Memo(d, blocksKey{}, d.vie
 
 // RowText gives what a regex sees by default.
 func (d *Document) RowText() (Text, error) { return Memo(d, rowTextKey{}, d.viewer().rowText) }
-
-// Prose gives the paragraphs in reading order, without running rows.
-func (d *Document) Prose() (Text, error) { return Memo(d, proseKey{}, d.prose) }
 
 // Data gives what an id bound to the document holds, which makes a document a [value.Handle].
 func (d *Document) Data() (any, error) { return Memo(d, dataKey{}, d.viewer().data) }

@@ -75,7 +75,9 @@ func (m *markdown) item(b *Block) {
 	mark, label := "- ", b.Number+" "
 	if _, counted := wholeNumber(strings.TrimSuffix(b.Number, ".")); counted && strings.HasSuffix(b.Number, ".") {
 		mark, label = label, ""
-	} else if !strings.ContainsFunc(b.Number, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '☐' || r == '☑' || r == '☒' }) {
+	} else if !strings.ContainsFunc(b.Number, func(r rune) bool {
+		return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '☐' || r == '☑' || r == '☒'
+	}) {
 		label = ""
 	}
 	m.put(strings.Repeat(" ", indent) + mark)

@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
@@ -42,9 +43,9 @@ func openingWords(text string) string {
 	return value.Collapse(strings.Join(words, " "))
 }
 
-// Beside gives a member that jsonpath sees beside a document's content, built only now: outline, fields,
+// beside gives a member that jsonpath sees beside a document's content, built only now: outline, fields,
 // metadata, annotations or attachments. Any other name is missing.
-func (d *Document) Beside(name string) (any, error) {
+func (d *Document) beside(name string) (any, error) {
 	switch name {
 	case "outline":
 		o, err := d.outline(false)
@@ -54,12 +55,7 @@ func (d *Document) Beside(name string) (any, error) {
 		top, err := d.Outline()
 		return o.data(top), err
 	case "fields", "metadata", "annotations", "attachments":
-		properties, err := Memo(d, propertiesKey{}, func() (Properties, error) {
-			if d.Properties == nil {
-				return Properties{}, nil
-			}
-			return d.Properties()
-		})
+		properties, err := d.ReadProperties()
 		if err != nil {
 			return nil, err
 		}
@@ -67,8 +63,6 @@ func (d *Document) Beside(name string) (any, error) {
 	}
 	return nil, nil
 }
-
-type propertiesKey struct{}
 
 func (o *outline) data(sections []*Section) []any {
 	return listOf(sections, func(s *Section) any {

@@ -11,17 +11,8 @@ import (
 type pageView struct{ flowView }
 
 func (v pageView) blocks() ([]Block, error) {
-	pages, err := v.d.Pages()
-	var blocks []Block
-	for _, page := range pages {
-		for _, row := range page.Rows {
-			blocks = append(blocks, Block{Text: joinCells(row.Cells, "\t"), Place: Place{Page: page.Number}})
-		}
-		for _, cell := range page.Angled {
-			blocks = append(blocks, Block{Role: RoleComment, Text: cell.Text, Place: Place{Page: page.Number}})
-		}
-	}
-	return blocks, err
+	blocks, err := v.d.pageBlocks(true)
+	return withRoles(blocks), err
 }
 
 // joinCells gives the text of a row's cells with a separator between them.
