@@ -1,0 +1,147 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/suggest"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// tableRows is the body of a table, as a [value.Seq] of objects.
+type tableRows struct {
+	table   *layout.FoundTable
+	keys    []string
+	columns []rowColumn
+	origins bool
+	origin  *value.Origin // of the text that the table was found in, if it is no document
+}
+
+type rowColumn struct {
+	at       int
+	fillDown bool
+	context  *value.Context
+}
+
+// rowsOf picks a table's columns. patterns are those of the step's keys.
+func (r *tableRun) rowsOf(table *layout.FoundTable, patterns []layout.Pattern, header []any) *tableRows {
+	rows := &tableRows{table: table, origins: r.in.Origins && r.in.Document != nil}
+	parent := contextOf(r.doc)
+	if text, ok := r.in.Value.(*value.Sourced); ok && r.in.Document == nil {
+		parent, rows.origin = cmp.Or(text.Context, parent), text.Origin
+	}
+	add := func(key string, at int) {
+		context := &value.Context{Texts: columnTexts(table, at), Parent: parent}
+		rows.keys, rows.columns = append(rows.keys, key), append(rows.columns, rowColumn{at, slices.Contains(r.fillDown, key), context})
+	}
+	if !r.step.Has("columns") {
+		for _, column := range table.Columns {
+			add(column.Name, column.At)
+		}
+	}
+	for i, pattern := range patterns {
+		if at := slices.IndexFunc(table.Columns, func(c layout.FoundColumn) bool { return pattern.MatchString(c.Name) }); at >= 0 {
+			add(r.keys[i], table.Columns[at].At)
+		} else {
+			r.warn(fmt.Sprintf("columns.%s: %s matches none of the headers %s", r.keys[i], value.JSON(pattern.String()), value.JSON(header)))
+		}
+	}
+	for _, key := range r.fillDown {
+		if !slices.Contains(rows.keys, key) && !slices.Contains(r.keys, key) {
+			r.warn(fmt.Sprintf("fillDown: the rows have no key %q%s", key, suggest.DidYouMean(key, rows.keys)))
+		}
+	}
+	return rows
+}
+
+func columnTexts(table *layout.FoundTable, at int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		_ = table.EachRow(func(cells []layout.GridCell) bool { // the walk of the rows themselves reports an error
+			return at >= len(cells) || cells[at].Kind != layout.CellText || yield(cells[at].Text)
+		})
+	}
+}
+
+// Items yields each row.
+func (t *tableRows) Items() iter.Seq2[any, error] {
+	return func(yield func(any, error) bool) {
+		maker := rowMaker{tableRows: t, above: make([]any, len(t.columns))}
+		more := true
+		err := t.table.EachRow(func(cells []layout.GridCell) bool {
+			row, err := maker.row(cells)
+			more = yield(row, err) && err == nil
+			return more
+		})
+		if err != nil && more {
+			yield(nil, err)
+		}
+	}
+}
+
+// A rowMaker is one walk through the rows.
+type rowMaker struct {
+	*tableRows
+	above []any // the last value of each column that fills down
+	spare []value.Sourced
+}
+
+func (m *rowMaker) row(cells []layout.GridCell) (any, error) {
+	values := make([]any, len(m.columns))
+	for i := range m.columns {
+		column := &m.columns[i]
+		switch {
+		case column.at >= len(cells) || cells[column.at].Kind == layout.CellEmpty:
+			if values[i] = m.above[i]; values[i] == nil {
+				values[i] = ""
+			}
+		case cells[column.at].Kind == layout.CellUnknown:
+			place := m.table.PlaceOf(&cells[column.at])
+			return nil, fault.New(place.Sheet+"!"+place.Cell, "open and save the workbook in a spreadsheet program",
+				"its formula has no saved result, and calculating it is %w", fault.ErrUnsupported)
+		default:
+			if values[i] = m.value(&cells[column.at], column); column.fillDown {
+				m.above[i] = values[i]
+			}
+		}
+	}
+	return value.ObjectOf(m.keys, values), nil
+}
+
+// sourcedBatch is how many wrappers are allocated at once.
+const sourcedBatch = 32
+
+// value wraps a cell's value only if there is something to know about it.
+func (m *rowMaker) value(cell *layout.GridCell, column *rowColumn) any {
+	sourced := value.Sourced{Display: cell.Display(), Origin: m.origin}
+	if cell.Kind != layout.CellText {
+		sourced.Value = cell.Value()
+	} else if sourced.Value = value.Trim(cell.Text); mayBeAmbiguous(cell.Text) {
+		sourced.Context = column.context
+	}
+	if m.origins {
+		sourced.Origin = OriginOf(m.table.PlaceOf(cell), value.Trim(cell.Shown()))
+	}
+	if sourced.Display == nil && sourced.Context == nil && sourced.Origin == nil {
+		return sourced.Value
+	}
+	if len(m.spare) == 0 {
+		m.spare = make([]value.Sourced, sourcedBatch)
+	}
+	wrapper := &m.spare[0]
+	*wrapper, m.spare = sourced, m.spare[1:]
+	return wrapper
+}
+
+// mayBeAmbiguous reports whether text could be a number or a date, whose reading its column settles.
+func mayBeAmbiguous(text string) bool {
+	for i := range len(text) {
+		if text[i]-'0' <= 9 {
+			return true
+		}
+	}
+	return false
+}
