@@ -12,7 +12,6 @@ type grid struct {
 	sheet         *Sheet
 	includeHidden bool
 	place         Place
-	slideTitle    string
 	table         *Table // what the sheet stands for, if anything
 
 	merges  []CellRange // by row

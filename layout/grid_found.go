@@ -7,13 +7,12 @@ import (
 
 // A FoundTable is one match of a [TableQuery].
 type FoundTable struct {
-	Name       string // of its sheet, or "table 2"
-	Place      Place
-	SlideTitle string
-	Title      string // the first cell of its header
-	Columns    []FoundColumn
-	Large      bool     // its rows are not held, so each walk reads them from the document
-	Warnings   []string // about CSV rows that are too short or too long
+	Name     string // of its sheet, or "table 2"
+	Place    Place
+	Title    string // the first cell of its header
+	Columns  []FoundColumn
+	Large    bool     // its rows are not held, so each walk reads them from the document
+	Warnings []string // about CSV rows that are too short or too long
 
 	grid              *grid
 	band              band

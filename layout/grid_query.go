@@ -90,12 +90,16 @@ func (d *Document) grids(q TableQuery) ([]*grid, error) {
 			}
 			for _, table := range slide.Tables {
 				g := tableGrid(table)
-				g.place.Slide, g.slideTitle = slide.Number, slide.Title
+				g.place.Slide = slide.Number
 				grids = append(grids, g)
 			}
 		}
 	default:
-		tables, err := d.Tables()
+		list := d.Tables
+		if d.Grids != nil {
+			list = d.Grids
+		}
+		tables, err := list()
 		if err != nil {
 			return nil, err
 		}

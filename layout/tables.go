@@ -13,3 +13,14 @@ func (d *Document) WriteTables(w io.Writer) error { return errors.ErrUnsupported
 
 // findTables finds the tables among some rows of a page, top to bottom.
 func findTables(page *Page, rows []Row) []*Table { return nil }
+
+// A TableHint says which tables HeadedTables finds.
+type TableHint struct {
+	Header, Until, Slide   Pattern
+	HeaderRows             int
+	Align                  string
+	FillFirst, KeepRunning bool
+}
+
+// HeadedTables finds the tables of pages, or among a deck's shapes, by their header row.
+func (d *Document) HeadedTables(hint TableHint) ([]*Table, error) { return nil, errors.ErrUnsupported }

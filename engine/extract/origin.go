@@ -45,6 +45,9 @@ func contextOf(doc *layout.Document) *value.Context {
 }
 
 func textsOf(doc *layout.Document) iter.Seq[string] {
+	if doc.Kind == layout.KindWorkbook {
+		return doc.CellTexts()
+	}
 	return func(yield func(string) bool) {
 		view := doc.RowText
 		if doc.Kind == layout.KindHTML || doc.Kind == layout.KindXML {
