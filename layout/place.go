@@ -1,5 +1,7 @@
 package layout
 
+import "github.com/ocw-doc/ocw-doc/internal/value"
+
 // A Box is a rectangle, with X0 <= X1 and Y0 <= Y1.
 type Box struct{ X0, Y0, X1, Y1 float64 }
 
@@ -39,7 +41,8 @@ type Place struct {
 // A Match is text that a query found.
 type Match struct {
 	Text  string
-	Value any // the stored value, where a sheet's cell is more than its text
+	Value any           // the stored value, where a sheet's cell is more than its text
+	Shown value.Display // how the sheet shows Value
 	Place Place
 }
 

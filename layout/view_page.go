@@ -77,6 +77,13 @@ func (p *Place) cover(cells []Cell, at, start, end int) int {
 	return at
 }
 
+func (p *Place) coverWord(word *Word) {
+	p.Box = p.Box.Union(word.Box)
+	if sure := float64(word.Confidence); sure > 0 && (p.Confidence == 0 || sure < p.Confidence) {
+		p.Confidence = sure
+	}
+}
+
 func (p *Place) coverWords(cell *Cell, start, end int) {
 	if len(cell.Words) == 0 {
 		p.Box = p.Box.Union(cell.Box)
@@ -85,10 +92,7 @@ func (p *Place) coverWords(cell *Cell, start, end int) {
 	for _, word := range cell.Words {
 		at += max(0, strings.Index(cell.Text[at:], word.Text))
 		if at < end && at+len(word.Text) > start {
-			p.Box = p.Box.Union(word.Box)
-			if sure := float64(word.Confidence); sure > 0 && (p.Confidence == 0 || sure < p.Confidence) {
-				p.Confidence = sure
-			}
+			p.coverWord(&word)
 		}
 		at = min(at+len(word.Text), len(cell.Text))
 	}

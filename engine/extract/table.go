@@ -156,13 +156,23 @@ func (r *tableRun) search(query layout.TableQuery) ([]*layout.FoundTable, error)
 		return r.doc.FindTables(query)
 	}
 	tables, err := r.doc.HeadedTables(layout.TableHint{Header: query.Header, Until: query.Until, Slide: query.Slide,
-		HeaderRows: query.HeaderRows, Align: r.step.Text("align"), FillFirst: len(r.fillDown) > 0,
+		HeaderRows: query.HeaderRows, Align: r.step.Text("align"), FillsDown: r.fillsDown, IncludeHidden: query.IncludeHidden, First: query.First,
 		KeepRunning: r.step.Has("ignoreHeadersFooters") && !r.step.Bool("ignoreHeadersFooters")})
 	found := make([]*layout.FoundTable, len(tables))
 	for i, table := range tables {
 		found[i] = layout.Headed(table)
 	}
 	return found, err
+}
+
+// fillsDown reports whether fillDown names a column, by its heading or by its key in columns.
+func (r *tableRun) fillsDown(column string) bool {
+	return slices.ContainsFunc(r.fillDown, func(key string) bool {
+		if i := slices.Index(r.keys, key); i >= 0 {
+			return r.start(r.columns[i]).MatchString(column)
+		}
+		return strings.EqualFold(key, column)
+	})
 }
 
 func (r *tableRun) match(table *layout.FoundTable, columns []layout.Pattern) (any, error) {

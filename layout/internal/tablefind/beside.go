@@ -1,0 +1,123 @@
+package tablefind
+
+import (
+	"math"
+	"slices"
+)
+
+// mostPartings bounds how often a page is parted into things that stand side by side.
+const mostPartings = 6
+
+// parting finds a gutter that has different things on its two sides: a column of prose, or two tables.
+func (r *run) parting() (x float64, ok bool) {
+	n := len(r.lanes)
+	gutter := func(right int) float64 { return (r.lanes[right-1].to + r.lanes[right].from) / 2 }
+	switch {
+	case n < 2:
+		return 0, false
+	case r.isProseBeside(0, n-1):
+		return gutter(1), true
+	case r.isProseBeside(n-1, 0):
+		return gutter(n - 1), true
+	}
+	for right := 2; right <= n-2; right++ {
+		if r.repeatsHeader(right) || r.breaksRules(right) {
+			return gutter(right), true
+		}
+	}
+	return 0, false
+}
+
+// part widens the run to all the lines near it that respect a gutter, and gives its two sides.
+func (r *run) part(x float64) (left, right []line) {
+	clear := func(i int) bool {
+		return !r.taken[i] && !slices.ContainsFunc(r.lines[i].phrases, func(p phrase) bool { return p.X0 < x && x < p.X1 })
+	}
+	for r.first > 0 && clear(r.first-1) {
+		r.first--
+	}
+	for r.last+1 < len(r.lines) && clear(r.last+1) {
+		r.last++
+	}
+	return divide(r.lines[r.first:r.last+1], func(p *phrase) bool { return p.centreX() < x })
+}
+
+// inLane gives what each line of the run has in a lane: nil for nothing.
+func (r *run) inLane(lane int) []*phrase {
+	texts := make([]*phrase, r.last-r.first+1)
+	for i := range texts {
+		for j := range r.lines[r.first+i].phrases {
+			p := &r.lines[r.first+i].phrases[j]
+			if x := p.centreX(); x < r.lanes[lane].from || x > r.lanes[lane].to {
+				continue
+			}
+			if texts[i] == nil {
+				texts[i] = p
+			} else {
+				joined := *texts[i]
+				joined.add(p)
+				texts[i] = &joined
+			}
+		}
+	}
+	return texts
+}
+
+// isProseBeside reports whether a lane is running text that takes no notice of the rows of another.
+func (r *run) isProseBeside(lane, other int) bool {
+	texts, width := r.inLane(lane), r.lanes[lane].to-r.lanes[lane].from
+	isLong := func(p *phrase) bool { return p != nil && p.width() > 0.72*width && len(p.words) > 3 }
+	lines, long := count(texts, func(p *phrase) bool { return p != nil }), count(texts, isLong)
+	lower := count(texts, func(p *phrase) bool { return p != nil && startsLower(p.first()) })
+	if long < 2 || 2*long < lines || 4*lower < lines {
+		return false
+	}
+	others := r.inLane(other)
+	if !slices.ContainsFunc(others, func(p *phrase) bool { return p != nil && !(len(p.words) == 1 && IsMarker(p.first())) }) && other == 0 {
+		return false // hanging numbers
+	}
+	starts, tied := 0, 0
+	var above *phrase
+	for i, p := range texts {
+		if q := others[i]; q != nil && !startsLower(q.first()) {
+			starts++
+			if p != nil && (!isLong(p) || !startsLower(p.first()) && (!isLong(above) || p.Y1-above.Y1 > 1.5*p.height() || !leadsOn(above.last()) && lane > 0 && len(r.lanes) == 2)) {
+				tied++
+			}
+		}
+		if p != nil {
+			above = p
+		}
+	}
+	return starts < 2 || 5*tied < 3*starts
+}
+
+// repeatsHeader reports whether the first heading comes again at the top of a lane.
+func (r *run) repeatsHeader(lane int) bool {
+	top := &r.lines[r.first]
+	if top.chunks < 4 || top.phrases[0].figure || top.X0 > r.lanes[0].to {
+		return false
+	}
+	return slices.ContainsFunc(top.phrases[1:], func(p phrase) bool {
+		first, _ := r.lanes.under(p.Box)
+		return first == lane && textOf([]phrase{p}) == textOf(top.phrases[:1])
+	})
+}
+
+// breaksRules reports whether each side of a gutter has rules of its own width, and none crosses it.
+func (r *run) breaksRules(lane int) bool {
+	top, bottom := &r.lines[r.first], &r.lines[r.last]
+	left, right := 0, 0
+	end, start := r.lanes[lane-1].to, r.lanes[lane].from
+	for _, e := range between(r.across, top.Y0-top.size, bottom.Y1+bottom.size) {
+		switch {
+		case e.from < end && e.to > start:
+			return false
+		case e.from < r.left()+2 && math.Abs(e.to-end) < start-end:
+			left++
+		case e.to > r.right()-2 && math.Abs(e.from-start) < start-end:
+			right++
+		}
+	}
+	return left > 0 && right > 0
+}

@@ -1,0 +1,277 @@
+package tablefind
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+const mostHeaderLines = 12
+
+// headerTiers gives the number of tiers that the header has: 0 when the table opens with data.
+func (g *grid) headerTiers(tiers []tier) int {
+	n, ok := g.ruledHeader(tiers)
+	if !ok {
+		n = g.unruledHeader(tiers)
+	}
+	return min(max(n, g.header), len(tiers))
+}
+
+// isRecord reports whether a tier has a name in the first column and a figure in another.
+func isRecord(t tier) bool { return t.entries[0].col == 0 && len(t.entries) > 1 && t.hasData() }
+
+// ruledHeader ends the header at the first rule that runs under all its columns, or at a
+// later one when the text above that rule spans the headings below it.
+func (g *grid) ruledHeader(tiers []tier) (n int, ok bool) {
+	for _, band := range bandsOf(tiers) {
+		if n > 0 && g.closedColumns(band[0].rules) >= len(g.columns)-g.emptyCorner(tiers[:n], band) {
+			if !g.headsOthers(tiers[:n], band) || n+len(band) == len(tiers) {
+				return n, true
+			}
+		}
+		records := count(band, isRecord)
+		if n += len(band); n > mostHeaderLines || records > 1 && n > 3 || n == len(tiers) {
+			break
+		}
+		if records > 0 && records == len(band) && g.hint == nil && n == len(band) && !band[0].bold() && 2*count(band[0].entries, func(e entry) bool { return e.figure }) >= len(band[0].entries) {
+			return 0, true
+		}
+	}
+	return 0, false
+}
+
+// emptyCorner is 1 when a rule need not run under the first column to end the header.
+func (g *grid) emptyCorner(header, next []tier) int {
+	if isRecord(next[0]) && !g.closes(next[0].rules, 0) && len(header) > 0 {
+		return 1
+	}
+	return 0
+}
+
+// headsOthers reports whether a band has headings of its own under those above it.
+func (g *grid) headsOthers(above, band []tier) bool {
+	if slices.ContainsFunc(band, isRecord) || len(band) > mostHeaderLines/2 {
+		return false
+	}
+	filled := func(tiers []tier) (n int) {
+		for col := range g.columns {
+			if slices.ContainsFunc(tiers, func(t tier) bool { e := t.at(col); return e != nil && (e.col+e.colEnd)/2 == col }) {
+				n++
+			}
+		}
+		return n
+	}
+	last := bandsOf(above)
+	return filled(band) > filled(last[len(last)-1]) && (filled(band) > filled(above) || band[0].entries[0].col > 0)
+}
+
+// unruledHeader takes the tiers above the first data, or in a table of words those that look like the first.
+func (g *grid) unruledHeader(tiers []tier) int {
+	top := tiers[:min(len(tiers), mostHeaderLines)]
+	data := slices.IndexFunc(top, func(t tier) bool { return t.hasData() })
+	if data == 0 && g.hint == nil && tiers[0].entries[0].col == 0 && !tiers[0].bold() {
+		return 0
+	}
+	n := 1
+	for ; n < len(top) && g.staysInHeader(top[:n], &top[n], data > n); n++ {
+	}
+	if data >= 0 && data < n && n < len(top) && top[n].rules == nil && !top[n].hasData() {
+		return max(1, data)
+	}
+	return n
+}
+
+func (g *grid) staysInHeader(header []tier, t *tier, dataBelow bool) bool {
+	above := &header[len(header)-1]
+	named := slices.ContainsFunc(header, func(t tier) bool { return t.entries[0].col == 0 })
+	pitch := (t.base - above.base) / t.size
+	switch {
+	case !named && len(t.entries) > len(above.entries) && len(header) <= 2 && 2*len(above.entries) <= len(t.entries) && g.hint == nil:
+		return true // the headings under a spanning one, which may be numbers
+	case t.hasData(), pitch > 2.2:
+		return false
+	case pitch < 0.8:
+		return true
+	case len(t.entries) == 1 && t.entries[0].col == 0:
+		return pitch < 1.35 && (!named || above.at(0) != nil && runsOn(above.at(0), &t.entries[0]))
+	case header[0].bold() && pitch < 1.6:
+		return t.bold() || t.entries[0].col > 0 && t.entries[0].first()[0] == '('
+	case dataBelow:
+		return !named || pitch < 1.4 && (t.entries[0].col > 0 && len(t.entries) > 1 || g.headsFigures(t))
+	}
+	return pitch < 1.4 && !slices.ContainsFunc(t.entries, func(e entry) bool { return !startsLower(e.first()) && e.first()[0] != '(' })
+}
+
+// headsFigures reports whether a tier has words over a column of figures.
+func (g *grid) headsFigures(t *tier) bool {
+	for _, e := range t.entries {
+		words, figures := 0, 0
+		for i := range g.lines {
+			for _, p := range g.lines[i].phrases {
+				if g.lines[i].base > t.base && shared(p.X0, p.X1, e.X0, e.X1) > 0 {
+					if words++; p.figure {
+						figures++
+					}
+				}
+			}
+		}
+		if e.col > 0 && figures > 0 && 4*figures >= 3*words {
+			return true
+		}
+	}
+	return false
+}
+
+// mergeUnderHeadings makes one column of neighbours that have a heading only in common, since
+// the user will ask for the value by that heading.
+func (g *grid) mergeUnderHeadings(header []tier) (merged bool) {
+	for col := len(g.columns) - 2; col >= 0; col-- {
+		common := count(header, func(t tier) bool { return t.at(col) != nil && t.at(col) == t.at(col+1) })
+		own := count(header, func(t tier) bool { return t.at(col) != t.at(col+1) })
+		if common > 0 && own == 0 && len(g.columns[col].walls) == 0 {
+			g.columns[col+1].from = g.columns[col].from
+			g.columns, merged = slices.Delete(g.columns, col, col+1), true
+		}
+	}
+	return merged
+}
+
+func (g *grid) firstHeading() string {
+	var text []byte
+	for _, r := range g.rows[:g.headerRows] {
+		for _, b := range r.blocks {
+			if b.col == 0 {
+				text = appendWords(text, []Word{{Text: b.text()}}, false)
+			}
+		}
+	}
+	return cmp.Or(string(text), "A")
+}
+
+// addHeader stacks the header's text into cells. Lines over the same columns are one cell,
+// and a cell over several columns puts those under it into a further row.
+func (g *grid) addHeader(header, body []tier) {
+	g.widenSpanners(header, body)
+	for _, band := range bandsOf(header) {
+		first := len(g.rows)
+		g.rows = append(g.rows, row{rules: band[0].rules})
+		lowest := make([]*block, len(g.columns))
+		for i := range band {
+			for _, e := range band[i].entries {
+				g.stack(e, lowest, first)
+			}
+		}
+		for col, b := range lowest {
+			if b != nil && b.col == col && !slices.ContainsFunc(lowest[b.col:b.colEnd+1], func(o *block) bool { return o != b }) {
+				b.rowEnd = len(g.rows) - 1
+			}
+		}
+	}
+}
+
+func (g *grid) stack(e entry, lowest []*block, first int) {
+	under := lowest[e.col : e.colEnd+1]
+	if b := under[0]; b != nil && b.col == e.col && b.colEnd == e.colEnd && !slices.ContainsFunc(under, func(o *block) bool { return o != b }) {
+		b.entries = append(b.entries, e)
+		return
+	}
+	level := first
+	for _, b := range under {
+		if b != nil {
+			level = max(level, b.row+1)
+		}
+	}
+	if level == len(g.rows) {
+		g.rows = append(g.rows, row{})
+	}
+	b := &block{row: level, rowEnd: level, col: e.col, colEnd: e.colEnd, entries: []entry{e}}
+	g.rows[level].blocks = append(g.rows[level].blocks, b)
+	for i := range under {
+		under[i] = b
+	}
+}
+
+// widenSpanners gives a heading the columns that its rule runs under, or that it is centred over.
+func (g *grid) widenSpanners(header, body []tier) {
+	for i := len(header) - 2; i >= 0; i-- {
+		extents := g.extents(header[i+1:], body)
+		entries := header[i].entries
+		for j := range entries {
+			e, least, most := &entries[j], min(1, entries[j].col), len(g.columns)-1
+			if j > 0 {
+				least = entries[j-1].colEnd + 1
+			}
+			if j+1 < len(entries) {
+				most = entries[j+1].col - 1
+			}
+			for col := least; col < most+1 && col < len(g.columns)-1; col++ {
+				if g.columns[col].walledAt(e.middle()) && col < e.col {
+					least = col + 1
+				} else if g.columns[col].walledAt(e.middle()) && col >= e.colEnd {
+					most = col
+				}
+			}
+			if !g.widenToRule(e, header[i+1].rules, least, most) {
+				widenToCentre(e, extents, least, most)
+			}
+		}
+	}
+}
+
+// extents gives each column's extent in some tiers, leaving out what spans.
+func (g *grid) extents(parts ...[]tier) []Box {
+	extents := make([]Box, len(g.columns))
+	for _, tiers := range parts {
+		for i := range tiers {
+			for _, e := range tiers[i].entries {
+				if e.col == e.colEnd {
+					extents[e.col] = extents[e.col].union(e.Box)
+				}
+			}
+		}
+	}
+	for col, c := range g.columns {
+		if extents[col] == (Box{}) {
+			extents[col] = Box{X0: c.from, X1: c.to}
+		}
+	}
+	return extents
+}
+
+func (g *grid) widenToRule(e *entry, rules []edge, least, most int) bool {
+	for _, rule := range rules {
+		if rule.from > e.centreX() || rule.to < e.centreX() {
+			continue
+		}
+		closed := func(col int) bool { return col >= 0 && col < len(g.columns) && g.closes([]edge{rule}, col) }
+		col, end := e.col, e.colEnd
+		for closed(col - 1) {
+			col--
+		}
+		for closed(end + 1) {
+			end++
+		}
+		if col >= least && end <= most {
+			e.col, e.colEnd = col, end
+			return true
+		}
+	}
+	return false
+}
+
+func widenToCentre(e *entry, extents []Box, least, most int) {
+	own, size := extents[e.col], e.height()
+	off := func(col, end int) float64 { return math.Abs((extents[col].X0+extents[end].X1)/2 - e.centreX()) }
+	if e.col == e.colEnd && (e.col == 0 || math.Abs(own.X0-e.X0) < 2 || math.Abs(own.X1-e.X1) < 2 || off(e.col, e.col) < size || own.X0 < e.X0 && e.X1 < own.X1) {
+		return
+	}
+	best, bestCol, bestEnd := off(e.col, e.colEnd), e.col, e.colEnd
+	for col := e.col; col >= least; col-- {
+		for end := e.colEnd; end <= most; end++ {
+			if d := off(col, end); d < best-size/2 || d < max(best, size) && end-col > bestEnd-bestCol {
+				best, bestCol, bestEnd = d, col, end
+			}
+		}
+	}
+	e.col, e.colEnd = bestCol, bestEnd
+}

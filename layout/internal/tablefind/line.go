@@ -1,0 +1,227 @@
+package tablefind
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// How a phrase is parted from the one before it.
+type parting uint8
+
+const (
+	byGap       parting = iota // a gap or a rule that no text would have inside it
+	byWideSpace                // more than a space, which may be a narrow gutter
+	bySpace                    // a space between two figures
+)
+
+// A phrase is words that surely lie in one cell.
+type phrase struct {
+	Box
+	words  []Word
+	parted parting
+	figure bool
+	led    bool // dots lead from it to the next
+	page   int
+}
+
+func (p *phrase) first() string { return p.words[0].Text }
+func (p *phrase) last() string  { return p.words[len(p.words)-1].Text }
+func (p *phrase) bold() bool    { return p.words[0].Bold && p.words[len(p.words)/2].Bold }
+
+// leavesOpen reports whether the phrase opens a bracket that it does not close.
+func (p *phrase) leavesOpen() bool {
+	depth := 0
+	for i := range p.words {
+		depth += strings.Count(p.words[i].Text, "(") - strings.Count(p.words[i].Text, ")")
+	}
+	return depth > 0
+}
+
+func (p *phrase) add(next *phrase) {
+	p.Box = p.union(next.Box)
+	p.words = append(slices.Clip(p.words), next.words...)
+	p.figure, p.led = isFigure(p.words), next.led
+}
+
+// A line is the phrases that share a baseline, left to right.
+type line struct {
+	Box
+	phrases    []phrase
+	base, size float64
+	chunks     int // phrases that stand well apart
+}
+
+func (l *line) middle() float64 { return l.base - 0.3*l.size }
+
+// hasData reports whether the line holds a figure, past its first phrase, that is no year.
+func (l *line) hasData() bool {
+	return slices.ContainsFunc(l.phrases[1:], func(p phrase) bool {
+		return p.figure && !isPeriod(p.first()) && (p.parted == byGap || l.chunks > 1)
+	})
+}
+
+func (l *line) bold() bool {
+	return !slices.ContainsFunc(l.phrases, func(p phrase) bool { return !p.bold() })
+}
+
+func (l *line) wordCount() (n int) {
+	for i := range l.phrases {
+		n += len(l.phrases[i].words)
+	}
+	return n
+}
+
+// phrasesOf cuts a page's texts into phrases. Rows of dashes come back as the rules that they stand for.
+func phrasesOf(page *Page, down []edge) (phrases []phrase, typed []edge) {
+	phrases = make([]phrase, 0, len(page.Texts)+len(page.Texts)/4)
+	for _, words := range page.Texts {
+		start, parted, space := 0, byGap, narrowestSpace(words)
+		flush := func(end int, next parting) {
+			if end > start {
+				phrases = append(phrases, newPhrase(words[start:end], parted, page.Number))
+			}
+			start, parted = end, next
+		}
+		for i := range words {
+			switch w := &words[i]; {
+			case len(w.Text) > 3 && strings.Trim(w.Text, "-=_─") == "" && w.Text[0] != '_':
+				flush(i, byGap)
+				typed, start = append(typed, edge{w.middle(), w.X0, w.X1}), i+1
+			case isLeader(words, i):
+				flush(i, byGap)
+				if start = i + 1; len(phrases) > 0 {
+					phrases[len(phrases)-1].led = true
+				}
+			case i > start:
+				if how, ok := partingOf(words[i-1:i+1], space, down); ok {
+					flush(i, how)
+				}
+			}
+		}
+		flush(len(words), byGap)
+	}
+	return phrases, typed
+}
+
+func newPhrase(words []Word, parted parting, page int) phrase {
+	p := phrase{words: words, parted: parted, page: page}
+	if last := words[len(words)-1]; strings.HasSuffix(last.Text, "....") {
+		kept := strings.TrimRight(last.Text, ".")
+		last.X1 = last.X0 + last.width()*float64(len(kept))/float64(len(last.Text))
+		last.Text = kept
+		p.words, p.led = append(slices.Clone(words[:len(words)-1]), last), true
+	}
+	tallest := p.words[0].Box
+	for i := range p.words {
+		if p.words[i].height() > tallest.height() {
+			tallest = p.words[i].Box
+		}
+		p.Box = p.union(p.words[i].Box)
+	}
+	p.Y0, p.Y1, p.figure = tallest.Y0, tallest.Y1, isFigure(p.words)
+	return p
+}
+
+// isLeader reports whether a word is part of a row of dots.
+func isLeader(words []Word, i int) bool {
+	dots := func(i int) bool {
+		return i >= 0 && i < len(words) && strings.TrimLeft(words[i].Text, ".…") == ""
+	}
+	if text := words[i].Text; text == "" || text[0] != '.' && text[0] != "…"[0] {
+		return text == ""
+	}
+	return dots(i) && (len(words[i].Text) > 3 || dots(i-1) || dots(i+1))
+}
+
+func narrowestSpace(words []Word) float64 {
+	space := math.Inf(1)
+	for i := 1; i < len(words); i++ {
+		space = min(space, words[i].X0-words[i-1].X1)
+	}
+	if len(words) < 3 {
+		return 0
+	}
+	return space
+}
+
+func partingOf(pair []Word, space float64, down []edge) (parting, bool) {
+	left, right := &pair[0], &pair[1]
+	gap := right.X0 - left.X1
+	switch {
+	case gap < -right.height(): // the words of a text box share its place
+		return 0, false
+	case stands(down, left.X1-1, right.X0+1, right.middle()):
+		return byGap, true
+	case gap > 0.4*right.height() && gap > 1.4*space && !right.Mono && !strings.ContainsAny(left.Text[len(left.Text)-1:], ".:,;"):
+		return byWideSpace, true
+	}
+	return bySpace, right.Text[0] <= '9' && isFigure(pair[:1]) && isFigure(pair[1:])
+}
+
+// linesOf groups phrases by baseline, top to bottom. It reorders them.
+func linesOf(phrases []phrase) []line {
+	slices.SortStableFunc(phrases, func(a, b phrase) int { return cmp.Compare(a.middle(), b.middle()) })
+	var lines []line
+	for start, end := 0, 0; start < len(phrases); start = end {
+		first := phrases[start].Box
+		for end = start + 1; end < len(phrases); end++ {
+			if next := phrases[end].Box; next.middle()-first.middle() > 0.36*min(max(first.height(), next.height()), 1.5*min(first.height(), next.height())) {
+				break
+			}
+		}
+		same := phrases[start:end:end]
+		slices.SortStableFunc(same, func(a, b phrase) int { return cmp.Compare(a.X0, b.X0) })
+		lines = append(lines, newLine(attachSigns(same)))
+	}
+	return lines
+}
+
+// attachSigns joins a bullet, a currency sign or a hanging bracket to the text that it belongs to.
+func attachSigns(phrases []phrase) []phrase {
+	kept := phrases[:1]
+	for i := 1; i < len(phrases); i++ {
+		before, p := &kept[len(kept)-1], &phrases[i]
+		gap := (p.X0 - before.X1) / p.height()
+		opens := len(before.words) == 1 && (isCurrency(before.first()) && p.figure || isBullet(before.first()) && !p.figure && gap < 3 && !isBullet(p.first()))
+		closes := len(p.words) == 1 && before.figure && gap < 1.5 && (p.first() == ")" || p.first() == "%" || p.first() == ")%")
+		if opens || closes {
+			before.add(p)
+		} else {
+			kept = append(kept, *p)
+		}
+	}
+	return kept
+}
+
+func newLine(phrases []phrase) line {
+	l := line{phrases: phrases}
+	widest := 0
+	for i := range phrases {
+		l.Box = l.union(phrases[i].Box)
+		if i == 0 || phrases[i].parted == byGap {
+			l.chunks++
+		}
+		if phrases[i].width() > phrases[widest].width() {
+			widest = i
+		}
+	}
+	l.base, l.size = phrases[widest].Y1, max(phrases[widest].height(), 1)
+	return l
+}
+
+// divide sorts the phrases of some lines into those that pass a test and the rest.
+func divide(lines []line, test func(*phrase) bool) (in, out []line) {
+	var passed, failed []phrase
+	for i := range lines {
+		for j := range lines[i].phrases {
+			if p := &lines[i].phrases[j]; test(p) {
+				passed = append(passed, *p)
+			} else {
+				failed = append(failed, *p)
+			}
+		}
+	}
+	return linesOf(passed), linesOf(failed)
+}

@@ -1,0 +1,251 @@
+package tablefind
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+)
+
+// Distances between baselines, in font sizes.
+const (
+	closeLine = 1.7 // lines of one cell or one header
+	nextRow   = 3.2 // rows of one table
+	farRow    = 5.5 // rows that fit its columns very well, or lie between its rules
+)
+
+// A run is the lines from first to last, which share lanes.
+type run struct {
+	*survey
+	lines       []line
+	taken       []bool
+	first, last int
+	lanes       lanes
+	headed      bool // the first line is known to be a header
+	closed      bool // the last of the lines is known to be followed by the table's end
+}
+
+func (r *run) left() float64  { return r.lanes[0].from }
+func (r *run) right() float64 { return r.lanes[len(r.lanes)-1].to }
+
+func (r *run) pitch(above, below int) float64 {
+	return (r.lines[below].base - r.lines[above].base) / min(r.lines[above].size, r.lines[below].size)
+}
+
+func (r *run) ruledAbove(i int) bool {
+	return r.ruledOff(&r.lines[i-1], &r.lines[i], r.left(), r.right())
+}
+
+// ruledBelow reports whether a rule of the table's width lies close under a line.
+func (r *run) ruledBelow(i int) bool {
+	l := &r.lines[i]
+	bottom := l.base + 1.6*l.size
+	if i+1 < len(r.lines) {
+		bottom = min(bottom, r.lines[i+1].middle())
+	}
+	return cover(between(r.across, l.middle(), bottom), r.left(), r.right()) > 0.85
+}
+
+// near reports whether a line is close enough to the one above it to be in the same table.
+func (r *run) near(below int, f fit) bool {
+	pitch := r.pitch(below-1, below)
+	sure := f.crossing == 0 && f.outside == 0 && f.used >= max(3, len(r.lanes)-1)
+	return pitch <= nextRow || r.closed && (sure || pitch <= farRow) || pitch <= farRow && (sure || r.ruledAbove(below) && f.crossing == 0)
+}
+
+// growDown takes the rows below. Lines with one text wait for a later row to vouch for them.
+func (r *run) growDown() {
+	misfits := 0
+	for i := r.last + 1; i < len(r.lines) && !r.taken[i]; i++ {
+		l, f := &r.lines[i], r.lanes.fit(&r.lines[i])
+		if !r.near(i, f) || isCaption(l.phrases[0].words) && l.chunks < 3 || l.size > 1.35*r.lines[r.last].size && l.size > 1.35*r.lines[r.first].size {
+			break
+		}
+		isRow := f.isRow(l) || r.headed && l.chunks > 1 && (f.crossing == 0 || f.crossing == 1 && f.used > 0 && l.hasData())
+		switch {
+		case isRow && r.goesOn(i, f, misfits):
+			r.last, r.lanes, misfits = i, r.lanes.with(l, i), 0
+		case isRow:
+			return
+		case f.crossing > 0:
+			if misfits++; misfits > 2 && !r.closed || !r.mayInterrupt(l) {
+				return
+			}
+		case misfits == 0 && r.trails(i):
+			r.last = i
+		}
+	}
+}
+
+// goesOn tells a further row from the start of something else that happens to have gaps.
+func (r *run) goesOn(i int, f fit, misfits int) bool {
+	l := &r.lines[i]
+	apart := i > r.last+1 || r.pitch(i-1, i) > 1.3*r.usualPitch()
+	if !apart || r.last == r.first {
+		return misfits == 0 || f.crossing == 0
+	}
+	if f.crossing > 0 && (misfits > 0 || !l.hasData()) || f.outside > f.used {
+		return false
+	}
+	return !r.wordsOverFigures(l) || !l.bold() && r.pitch(r.last, r.last+1) <= closeLine
+}
+
+// usualPitch is the distance between the last few rows.
+func (r *run) usualPitch() float64 {
+	pitch := 1.0
+	for i := max(r.first+1, r.last-3); i <= r.last; i++ {
+		pitch = max(pitch, r.pitch(i-1, i))
+	}
+	return min(pitch, nextRow/1.5)
+}
+
+// wordsOverFigures reports whether a line has only words where the last row has figures, as a new header would.
+func (r *run) wordsOverFigures(l *line) bool {
+	above := &r.lines[r.last]
+	if l.hasData() || !above.hasData() {
+		return false
+	}
+	over := count(l.phrases[1:], func(p phrase) bool {
+		return slices.ContainsFunc(above.phrases, func(q phrase) bool { return q.figure && shared(p.X0, p.X1, q.X0, q.X1) > 0 })
+	})
+	return over > 0 && over >= min(2, len(r.lanes)-1)
+}
+
+// mayInterrupt reports whether a line across the gutters could be a heading inside the table, or a long value.
+func (r *run) mayInterrupt(l *line) bool {
+	return l.width() < 0.75*(r.right()-r.left()) && textOf(l.phrases) != textOf(r.lines[r.first].phrases) || l.chunks > 1 && l.hasData()
+}
+
+// trails reports whether a line with one text goes on from the last row, or is closed in with it by a rule.
+func (r *run) trails(i int) bool {
+	l, above := &r.lines[i], &r.lines[i-1]
+	if r.ruledAbove(i) {
+		return false
+	}
+	if r.ruledBelow(i) && i-r.last < mostHeaderLines && (r.ruledBelow(r.first) || r.last > r.first && r.ruledBelow(r.first+1)) && !l.bold() {
+		return true
+	}
+	pitch := r.pitch(i-1, i)
+	if i > r.last+1 || pitch > closeLine+0.3 {
+		return false
+	}
+	first, end := r.lanes.under(l.Box)
+	if first > 0 || end == 0 {
+		return end > first && (pitch < closeLine || !l.phrases[0].figure)
+	}
+	opening := l.phrases[0].first()
+	if r.headed && pitch < 1.1*r.usualPitch() && r.last > r.first && !IsMarker(opening) && opening[0] != '*' && !isNote(l) && l.bold() == above.bold() {
+		return true // a row with only a name
+	}
+	return startsLower(opening) || leadsOn(above.phrases[0].last()) || pitch < 0.85*r.usualPitch() && !IsMarker(opening) && opening[0] != '*' ||
+		above.chunks == 1 && pitch < closeLine || above.phrases[0].bold() && !l.bold() && !r.lines[max(r.first, i-2)].bold() && above.hasData()
+}
+
+// isNote reports whether a line reads as a remark and not as a name.
+func isNote(l *line) bool {
+	p := &l.phrases[0]
+	return strings.HasSuffix(p.first(), ":") || len(p.words) > 3 && strings.HasSuffix(p.last(), ".")
+}
+
+// growUp takes the rows above, and then the header.
+func (r *run) growUp() {
+	inHeader := false
+	for i := r.first - 1; i >= 0 && !r.taken[i]; i-- {
+		l, f := &r.lines[i], r.lanes.fit(&r.lines[i])
+		top := &r.lines[r.first]
+		inHeader = inHeader || !top.hasData() && top.chunks > 1 && r.hasDataBelow()
+		if !r.near(i+1, f) || isCaption(l.phrases[0].words) && l.chunks < 3 || l.size > 1.35*top.size {
+			return
+		}
+		switch {
+		case inHeader:
+			if !r.extendsHeader(i, f) {
+				return
+			}
+			r.first = i
+		case f.isRow(l) && (f.crossing == 0 || i+1 == r.first):
+			r.first, r.lanes = i, r.lanes.with(l, i)
+		case r.isSpanner(l) && i+1 == r.first && r.pitch(i, i+1) < 2.4 && !(r.ruledAbove(i+1) && !r.opensRule(i)):
+			r.first, inHeader = i, top.chunks > 1 && (!top.hasData() || f.crossing > 0 && l.chunks > 1)
+		case f.crossing > 0 && (!r.mayInterrupt(l) || r.first-i > 1):
+			return
+		}
+	}
+}
+
+func (r *run) hasDataBelow() bool {
+	below := r.lines[r.first+1 : min(r.last+1, r.first+mostHeaderLines)]
+	return 2*count(below, func(l line) bool { return l.hasData() }) > count(below, func(l line) bool { return l.chunks > 1 })
+}
+
+// isSpanner reports whether a line could head some of the columns after the first.
+func (r *run) isSpanner(l *line) bool {
+	return l.X0 > r.lanes[0].to-l.size && l.X1 < r.right()+2*l.size && l.wordCount() <= 9*l.chunks &&
+		(l.chunks > 1 || math.Abs(l.centreX()-(r.left()+r.right())/2) > l.size)
+}
+
+// opensRule reports whether a rule of the table's width lies within a few lines above.
+func (r *run) opensRule(i int) bool {
+	l := &r.lines[i]
+	return cover(between(r.across, l.base-4*l.size, l.middle()), r.left(), r.right()) > 0.85
+}
+
+func (r *run) extendsHeader(i int, f fit) bool {
+	l, pitch := &r.lines[i], r.pitch(i, i+1)
+	switch {
+	case l.hasData() && l.X0 < r.lanes[0].to:
+		return false
+	case r.ruledAbove(i + 1):
+		return r.opensRule(i) && r.isSpanner(l) && pitch < nextRow
+	case r.isSpanner(l):
+		return pitch < 2.4
+	case l.chunks > 1:
+		return pitch < closeLine || pitch < 2.4 && r.opensRule(i)
+	}
+	return f.crossing == 0 && (pitch < 0.8 || pitch < closeLine && r.opensRule(i))
+}
+
+func (r *run) region() region {
+	lines := r.lines[r.first : r.last+1]
+	return region{lines: lines, ruling: r.within(boxOf(lines))}
+}
+
+// aligned finds the tables that no frame holds. The lines with the most cells are tried first.
+func (s *survey) aligned(lines []line, depth int) (grids []*grid) {
+	var seeds []int
+	for i := range lines {
+		if lines[i].chunks > 1 {
+			seeds = append(seeds, i)
+		}
+	}
+	slices.SortStableFunc(seeds, func(a, b int) int { return cmp.Compare(lines[b].chunks, lines[a].chunks) })
+	taken, tried := make([]bool, len(lines)), make([]bool, len(lines))
+	for _, seed := range seeds {
+		if taken[seed] || tried[seed] {
+			continue
+		}
+		r := &run{survey: s, lines: lines, taken: taken, first: seed, last: seed, lanes: lanesOf(&lines[seed], seed)}
+		r.growDown()
+		r.growUp()
+		if r.last == r.first {
+			continue
+		}
+		if x, ok := r.parting(); ok && depth < mostPartings {
+			left, right := r.part(x)
+			grids = slices.Concat(grids, s.aligned(left, depth+1), s.aligned(right, depth+1))
+		} else if g := r.table(); g != nil {
+			grids = append(grids, g)
+		} else {
+			fill(tried[r.first : r.last+1])
+			continue
+		}
+		fill(taken[r.first : r.last+1])
+	}
+	return grids
+}
+
+func fill(marks []bool) {
+	for i := range marks {
+		marks[i] = true
+	}
+}

@@ -1,0 +1,259 @@
+package tablefind
+
+import (
+	"cmp"
+	"slices"
+)
+
+// A Hint is what the user knows of a table.
+type Hint struct {
+	Header     func(text string) int // where its pattern matches in a row's text, or -1
+	Until      func(text string) bool
+	HeaderRows int // the least number of lines in the header
+	Align      Align
+	FillsDown  func(heading string) bool // whether a line with nothing under this first heading is a row; may be nil
+	// Wrapped also looks for the header in rows whose cells wrap, and in lines of one short text.
+	Wrapped bool
+}
+
+// A Search finds the tables under a header, given the pages in order.
+type Search struct {
+	Hint  Hint
+	found []*part
+	open  *part // the table that ran to the foot of the last page
+}
+
+// A part is the lines of a table, from its header on.
+type part struct {
+	region
+	lanes lanes
+	ended bool   // by the row that Until matches
+	above []line // the text above it on its page
+	foot  bool   // it reaches the foot of its last page
+}
+
+// Open reports whether the next page is needed even if it has no header.
+func (s *Search) Open() bool { return s.open != nil }
+
+// Started reports how many tables have begun.
+func (s *Search) Started() int { return len(s.found) }
+
+// Tables gives each table, joined over its pages.
+func (s *Search) Tables() []Table {
+	tables := make([]Table, len(s.found))
+	for i, p := range s.found {
+		tables[i] = p.grid().table()
+	}
+	return tables
+}
+
+// Add reads the next page.
+func (s *Search) Add(page *Page) {
+	sheet := &sheet{survey: surveyOf(page), hint: &s.Hint}
+	if s.Hint.Wrapped {
+		sheet.markWrappedHeaders()
+	}
+	var parts []*part
+	for _, g := range sheet.framed {
+		parts = append(parts, sheet.framedParts(g.region)...)
+	}
+	parts = append(parts, sheet.alignedParts(sheet.loose, 0)...)
+	slices.SortStableFunc(parts, func(a, b *part) int { return readingOrder(boxOf(a.lines), boxOf(b.lines)) })
+	for _, p := range parts {
+		p.above = sheet.linesAbove(p.lines[0].Y0)
+	}
+	last, lastOwner := (*part)(nil), s.open
+	if s.open != nil {
+		last, parts = sheet.continuation(s.open, parts)
+	}
+	if last != nil {
+		s.open.extend(last)
+	}
+	if s.found = append(s.found, parts...); len(parts) > 0 {
+		last = parts[len(parts)-1]
+		lastOwner = last
+	}
+	if s.open = nil; last != nil && !last.ended && sheet.nothingBelow(last, page) {
+		s.open = lastOwner
+		s.open.foot = isAtFoot(last, page)
+	}
+}
+
+// A sheet is one page under a search.
+type sheet struct {
+	*survey
+	hint    *Hint
+	wrapped []Box // the first text of each row that matches only when its cells are read whole
+}
+
+func (s *sheet) markWrappedHeaders() {
+	for _, g := range append(slices.Clip(s.framed), s.aligned(s.loose, 0)...) {
+		for _, r := range g.rows {
+			var text []byte
+			var top Box
+			for _, b := range slices.SortedFunc(slices.Values(r.blocks), func(a, b *block) int { return cmp.Compare(a.col, b.col) }) {
+				text = appendWords(text, []Word{{Text: b.text()}}, false)
+				if first := b.entries[0].Box; top == (Box{}) || first.Y1 < top.Y1 {
+					top = first
+				}
+			}
+			if len(text) > 0 && s.hint.Header(string(text)) >= 0 {
+				s.wrapped = append(s.wrapped, top)
+			}
+		}
+	}
+}
+
+// opens reports whether a line is a header that the hint names. Text set half a line lower counts as on it.
+func (s *sheet) opens(lines []line, i int) bool {
+	l := &lines[i]
+	if slices.ContainsFunc(s.wrapped, func(b Box) bool { return l.holds(b.centreX(), b.middle()) }) {
+		return true
+	}
+	if (len(l.phrases) > 1 || s.hint.Wrapped && l.wordCount() <= 4 && !isNote(l) && len(s.wrapped) == 0) && s.hint.Header(textOf(l.phrases)) >= 0 {
+		return true
+	}
+	if i+1 == len(lines) || lines[i+1].base-l.base > 0.75*l.size || s.hint.Header(textOf(lines[i+1].phrases)) >= 0 && len(lines[i+1].phrases) > 1 {
+		return false
+	}
+	both := slices.Concat(l.phrases, lines[i+1].phrases)
+	slices.SortStableFunc(both, func(a, b phrase) int { return cmp.Compare(a.X0, b.X0) })
+	return s.hint.Header(textOf(both)) >= 0
+}
+
+// opensWithin gives the phrases, after a line's first, at which a header begins.
+func (s *sheet) opensWithin(l *line) (at []int) {
+	for i := 1; i+1 < len(l.phrases); i++ {
+		if l.phrases[i].parted == byGap && !l.phrases[i].figure && s.hint.Header(textOf(l.phrases[i:])) == 0 {
+			at = append(at, i)
+		}
+	}
+	return at
+}
+
+// endOf gives the line, from start on, that a table with that header cannot reach.
+func (s *sheet) endOf(lines []line, start int, header *line) (end int, until bool) {
+	for end = start; end < len(lines); end++ {
+		if s.hint.Until != nil && s.hint.Until(textOf(lines[end].phrases)) {
+			return end, true
+		}
+		if end > start && s.opens(lines, end) && isHeaderLike(&lines[end], &lines[end-1], header) {
+			break
+		}
+	}
+	return end, false
+}
+
+// isHeaderLike tells a further header from a row of data that the pattern happens to match.
+func isHeaderLike(l, above, header *line) bool {
+	if textOf(l.phrases) == textOf(header.phrases) {
+		return true
+	}
+	if l.hasData() && !header.hasData() || len(l.phrases) < 2 {
+		return false
+	}
+	return header.bold() && l.bold() || !header.bold() && l.base-above.base > 2*l.size || textOf(l.phrases[1:]) == textOf(header.phrases[1:])
+}
+
+func (s *sheet) framedParts(frame region) (parts []*part) {
+	lines, text := frame.lines, boxOf(frame.lines)
+	for i, floor := 0, 0; i < len(lines); i++ {
+		if !s.opens(lines, i) {
+			continue
+		}
+		start := i
+		for start > floor && !lines[start-1].hasData() && len(between(frame.across, lines[start-1].middle(), lines[start].middle())) == 0 {
+			start--
+		}
+		if start > 0 && !frame.ruledOff(&lines[start-1], &lines[start], text.X0, text.X1) && lines[start-1].hasData() {
+			start = i
+		}
+		end, until := s.endOf(lines, i+1, &lines[i])
+		p := &part{region: frame, ended: until}
+		p.lines, p.hint, p.header = lines[start:end:end], s.hint, i-start+max(1, s.hint.HeaderRows)
+		parts, i, floor = append(parts, p), end-1, end
+	}
+	return parts
+}
+
+func (s *sheet) alignedParts(lines []line, depth int) (parts []*part) {
+	taken := make([]bool, len(lines))
+	for i := 0; i < len(lines); i++ {
+		whole, within := s.opens(lines, i), s.opensWithin(&lines[i])
+		if !whole && len(within) == 0 {
+			continue
+		}
+		end, until := s.endOf(lines, i+1, &lines[i])
+		r := &run{survey: s.survey, lines: lines[:end], taken: taken, first: i, last: i, lanes: lanesOf(&lines[i], i), headed: true, closed: until}
+		r.takeHeader(s.hint.HeaderRows)
+		r.growDown()
+		if x, ok := s.partingOf(r, whole, within); ok && depth < mostPartings {
+			r.lines = lines
+			left, right := r.part(x)
+			parts = slices.Concat(parts, s.alignedParts(left, depth+1), s.alignedParts(right, depth+1))
+		} else if whole {
+			r.takeWrappedHeadings()
+			p := &part{region: r.region(), lanes: r.lanes, ended: until}
+			p.hint, p.header = s.hint, i-r.first+max(1, s.hint.HeaderRows)
+			parts = append(parts, p)
+		} else {
+			continue
+		}
+		fill(taken[r.first : r.last+1])
+		i = r.last
+	}
+	return parts
+}
+
+// partingOf also parts a run where the header begins again, or only begins after a wide gap.
+func (s *sheet) partingOf(r *run, whole bool, within []int) (x float64, ok bool) {
+	if x, ok := r.parting(); ok {
+		return x, true
+	}
+	phrases := r.lines[r.first].phrases
+	for _, i := range within {
+		right, _ := r.lanes.under(phrases[i].Box)
+		if right == 0 || right == len(r.lanes) || i < 2 || whole && s.hint.Header(textOf(phrases[:i])) != 0 {
+			continue
+		}
+		widest := 0.0
+		for j := 1; j < len(r.lanes); j++ {
+			if j != right {
+				widest = max(widest, r.lanes[j].from-r.lanes[j-1].to)
+			}
+		}
+		if from, to := r.lanes[right-1].to, r.lanes[right].from; to-from > 1.2*widest || whole && 2*i == len(phrases) && textOf(phrases[1:i]) == textOf(phrases[i+1:]) {
+			return (from + to) / 2, true
+		}
+	}
+	return 0, false
+}
+
+// takeHeader takes the further lines of a header. The lowest with the most headings gives the lanes.
+func (r *run) takeHeader(least int) {
+	for i := r.first + 1; i < len(r.lines); i++ {
+		l := &r.lines[i]
+		under := l.chunks > len(r.lanes) && !l.hasData() && r.pitch(i-1, i) < 2.4
+		if i-r.first >= least && !under && r.pitch(i-1, i) > 0.8 {
+			return
+		}
+		if r.last = i; l.chunks > len(r.lanes) {
+			r.lanes = lanesOf(l, i)
+		} else {
+			r.lanes = r.lanes.with(l, i)
+		}
+	}
+}
+
+// takeWrappedHeadings takes the lines above the header that are the first lines of its cells.
+func (r *run) takeWrappedHeadings() {
+	for i := r.first - 1; i >= 0 && !r.taken[i]; i-- {
+		l, below, pitch := &r.lines[i], &r.lines[i+1], r.pitch(i, i+1)
+		f := r.lanes.fit(l)
+		if f.crossing+f.outside > 0 || l.hasData() || l.bold() != below.bold() || len(between(r.across, l.middle(), below.middle())) > 0 ||
+			pitch > 1.35 || pitch > 0.8 && l.X0 < r.lanes[0].to && l.chunks == 1 || isNote(l) {
+			return
+		}
+		r.first = i
+	}
+}

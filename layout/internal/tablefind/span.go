@@ -1,0 +1,85 @@
+package tablefind
+
+import "slices"
+
+// spanRows makes one cell of what a column holds between two rules, where other columns have more rules.
+func (g *grid) spanRows() {
+	for col := range g.columns {
+		start := 0 // of the stretch that a rule opened; -1 once a row began with no rule at all
+		for i := 1; i <= len(g.rows); i++ {
+			switch {
+			case i == len(g.rows) || i == g.headerRows && !g.framed || g.closes(g.rows[i].rules, col):
+				if start >= 0 && i-start > 1 {
+					g.spanStretch(col, start, i-1)
+				}
+				start = i
+			case g.rows[i].rules == nil && i >= g.headerRows:
+				start = -1
+			}
+		}
+	}
+}
+
+func (g *grid) spanStretch(col, first, last int) {
+	var blocks []*block
+	for _, r := range g.rows[first : last+1] {
+		for _, b := range r.blocks {
+			if b.col <= col && col <= b.colEnd {
+				blocks = append(blocks, b)
+			}
+		}
+	}
+	if len(blocks) == 0 || blocks[0].col != col || !g.areOneCell(blocks, last < g.headerRows) {
+		return
+	}
+	whole := blocks[0]
+	if g.isTaken(whole, first, last, blocks) {
+		return
+	}
+	for i, b := range blocks {
+		g.rows[b.row].blocks = slices.DeleteFunc(g.rows[b.row].blocks, func(other *block) bool { return other == b })
+		if i > 0 {
+			whole.entries = append(slices.Clip(whole.entries), b.entries...)
+		}
+	}
+	whole.row, whole.rowEnd = first, last
+	g.rows[first].blocks = append(g.rows[first].blocks, whole)
+}
+
+// isTaken reports whether a block other than its own parts lies where a span would go.
+func (g *grid) isTaken(span *block, first, last int, parts []*block) bool {
+	for _, r := range g.rows[first : last+1] {
+		for _, b := range r.blocks {
+			if b.col <= span.colEnd && span.col <= b.colEnd && (b.col < span.col || b.rowEnd > last || b.col > span.col && !slices.Contains(parts, b)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// areOneCell tells the lines of one tall cell from the cells of a column that merely has no rules.
+func (g *grid) areOneCell(blocks []*block, header bool) bool {
+	if !header && !g.framed {
+		return false
+	}
+	if len(blocks) == 1 {
+		return header || !blocks[0].isFigure() || g.isWalled(blocks[0])
+	}
+	flowing := 0
+	for i := 1; i < len(blocks); i++ {
+		above, below := &blocks[i-1].entries[len(blocks[i-1].entries)-1], &blocks[i].entries[0]
+		if blocks[i].colEnd != blocks[0].colEnd || !header && (below.Y1-above.Y1 > 1.6*below.height() || above.figure && below.figure) {
+			return false
+		}
+		if runsOn(above, below) {
+			flowing++
+		}
+	}
+	return header || flowing > 0 || len(blocks) <= 3 && g.isWalled(blocks[0])
+}
+
+func (g *grid) isWalled(b *block) bool {
+	y := b.entries[0].middle()
+	return g.columns[b.colEnd].walledAt(y) || b.col > 0 && g.columns[b.col-1].walledAt(y)
+}

@@ -1,0 +1,124 @@
+package tablefind
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// isFigure reports whether words are a number, an amount, a date or a code: text that never wraps.
+func isFigure(words []Word) bool {
+	if len(words) > 5 {
+		return false
+	}
+	digits, letters, digitFirst := 0, 0, false
+	for i := range words {
+		for _, r := range words[i].Text {
+			switch {
+			case unicode.IsDigit(r):
+				digitFirst = digitFirst || letters == 0
+				digits++
+			case unicode.IsLetter(r):
+				letters++
+			}
+		}
+	}
+	if digits == 0 {
+		return len(words) == 1 && isNil(words[0].Text)
+	}
+	return letters <= 3 && (digitFirst || digits >= letters) || digitFirst && letters <= digits/2
+}
+
+// IsFigure reports whether text is a number, an amount, a date or a code.
+func IsFigure(text string) bool { return isFigure([]Word{{Text: text}}) }
+
+// isNil knows the marks that stand where a figure would be.
+func isNil(text string) bool {
+	switch strings.Trim(text, "()") {
+	case "-", "--", "–", "—", "−", "..", "...", "…", "*", "†", "‡", "NA", "N/A", "n/a", "n.a.", "X", "x":
+		return true
+	}
+	return false
+}
+
+// isPeriod reports whether a figure is a year or a range of years, which may head a column.
+func isPeriod(text string) bool {
+	text = strings.TrimLeft(text, "FYQH(")
+	if len(text) < 4 || text[:2] != "19" && text[:2] != "20" || !isDigits(text[:4]) {
+		return false
+	}
+	return len(text) <= 5 || len(text) <= 11 && !strings.ContainsAny(text, ".,") && strings.Count(text, "-") < 2
+}
+
+func isDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+func isCurrency(text string) bool {
+	r, size := utf8.DecodeLastRuneInString(text)
+	return unicode.Is(unicode.Sc, r) && len(text)-size <= 2 && !strings.ContainsAny(text, "0123456789")
+}
+
+func isBullet(text string) bool {
+	r, size := utf8.DecodeRuneInString(text)
+	return size == len(text) && size > 1 && (strings.ContainsRune("•◦▪▫■□●○·‣⁃➢➤►▶♦◆❖§", r) || unicode.Is(unicode.Co, r))
+}
+
+// IsMarker reports whether text could open an item of a list: a bullet, "3.", "(a)" or "4.2".
+func IsMarker(text string) bool {
+	if len(text) > 10 || text == "" {
+		return false
+	}
+	core := strings.Trim(text, "()[].")
+	if r, size := utf8.DecodeRuneInString(core); size == len(core) {
+		return !unicode.Is(unicode.Sc, r)
+	}
+	if strings.Trim(core, "0123456789.") == "" {
+		return len(core) <= 2 || core != text || strings.Contains(core, ".")
+	}
+	return core != text && (len(core) == 2 || strings.Trim(core, "ivxlIVXL") == "" || strings.Trim(core, "0123456789.()abcdefghi") == "")
+}
+
+func startsLower(text string) bool {
+	r, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLower(r)
+}
+
+// leadsOn reports whether a line that ends in this word cannot be the end of its text.
+func leadsOn(word string) bool {
+	switch strings.ToLower(word) {
+	case "and", "or", "of", "the", "for", "to", "in", "with", "by", "from", "on", "&", "+":
+		return true
+	}
+	return len(word) > 1 && strings.ContainsRune(",-/", rune(word[len(word)-1]))
+}
+
+// isCaption knows the opening of a caption, or of a note under a table.
+func isCaption(words []Word) bool {
+	first := strings.ToLower(words[0].Text)
+	if slices.Contains([]string{"source:", "sources:", "note:", "notes:"}, first) {
+		return true
+	}
+	return len(words) > 1 && strings.ContainsAny(words[1].Text, "0123456789") &&
+		slices.Contains([]string{"table", "tab.", "tabelle", "tableau", "tabla", "tabella", "tabel", "exhibit", "figure", "fig.", "chart"}, first)
+}
+
+// appendWords adds words to a text. A hyphen at the end of a line takes no space after it.
+func appendWords(text []byte, words []Word, newLine bool) []byte {
+	for i := range words {
+		n := len(text)
+		broken := newLine && i == 0 && n > 1 && text[n-1] == '-' && text[n-2] != ' '
+		if n > 0 && !broken {
+			text = append(text, ' ')
+		}
+		text = append(text, words[i].Text...)
+	}
+	return text
+}
+
+func textOf(phrases []phrase) string {
+	var text []byte
+	for i := range phrases {
+		text = appendWords(text, phrases[i].words, false)
+	}
+	return string(text)
+}

@@ -1,0 +1,141 @@
+package layout
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// A LabelQuery asks for the values that stand beside a label.
+type LabelQuery struct {
+	// Is tests a whole label, without its colon. With nil, whatever looks like a label is one.
+	Is          func(label string) bool
+	Side        string // "right", "below", or "" for either
+	KeepRunning bool   // running headers and footers count too
+}
+
+// A Pair is a label and its value.
+type Pair struct {
+	Label   string
+	Value   Match
+	Missing string // why there is no value: "is left blank", "has nothing beside it"
+	guessed bool   // no colon or gap marks the label off, or it only heads a column
+}
+
+// Pairs lists the labels of a document that have a value, in reading order.
+func (d *Document) Pairs() ([]Pair, error) {
+	pairs, err := d.Labelled(LabelQuery{})
+	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.Missing != "" }), err
+}
+
+// Labelled gives each place where a label stands, in reading order, with or without a value.
+func (d *Document) Labelled(q LabelQuery) ([]Pair, error) {
+	var pairs []Pair
+	err := d.walkBoards(q.KeepRunning, func(b *board, from, to int) {
+		for row := from; row < to; row++ {
+			for i := range b.rows[row] {
+				pairs = q.appendPairs(pairs, b, &b.rows[row][i])
+			}
+		}
+	})
+	if slices.ContainsFunc(pairs, func(p Pair) bool { return !p.guessed && p.Missing != nothingBeside }) {
+		pairs = slices.DeleteFunc(pairs, func(p Pair) bool { return p.guessed })
+	}
+	return pairs, err
+}
+
+const (
+	nothingBeside = "has nothing beside it"
+	leftBlank     = "is left blank or redacted"
+	headsColumn   = "heads a column; read it with a table extract"
+)
+
+func (q LabelQuery) is(label string) bool { return label != "" && (q.Is == nil || q.Is(label)) }
+
+func (q LabelQuery) appendPairs(pairs []Pair, b *board, s *spot) []Pair {
+	if s.match.Value != nil {
+		return pairs
+	}
+	fields := fieldsOf(s.text)
+	for i, f := range fields {
+		if !q.is(f.label) && !q.is(bareLabel(f.label)) {
+			continue
+		}
+		pair := Pair{Label: f.label, Missing: nothingBeside}
+		switch last := i == len(fields)-1; {
+		case f.start < f.end && q.Side != "below":
+			pair.set(b.inline(s, f, last))
+		case f.start == f.end && last:
+			q.setBeside(&pair, b, s, s.box)
+		}
+		pairs = append(pairs, pair)
+	}
+	if len(fields) > 0 || len(s.text) > longestLabel {
+		return pairs
+	}
+	if pair, ok := q.unmarkedPair(b, s); ok {
+		return append(pairs, pair)
+	}
+	return pairs
+}
+
+// unmarkedPair reads a label that has no colon: a whole cell, one that wraps, or the words before a figure.
+func (q LabelQuery) unmarkedPair(b *board, s *spot) (Pair, bool) {
+	pair := Pair{Label: plainLabel(s.text), Missing: nothingBeside}
+	if q.Is == nil {
+		if !b.looksLikeLabel(s) {
+			return pair, false
+		}
+		q.setBeside(&pair, b, s, s.box)
+		return pair, pair.Missing == "" && !pair.guessed
+	}
+	if q.is(pair.Label) || q.is(bareLabel(pair.Label)) {
+		q.setBeside(&pair, b, s, s.box)
+		return pair, true
+	}
+	if next := b.nextLine(s); next != nil && len(next.text) <= longestLabel {
+		if pair.Label = plainLabel(s.text + " " + next.text); q.is(pair.Label) {
+			q.setBeside(&pair, b, next, s.box.Union(next.box))
+			return pair, true
+		}
+	}
+	f, ok := figureField(s.text, q.is)
+	if right := b.rightOf(s, s.box); !ok || q.Side == "below" || right != nil && right.isFigure() {
+		return pair, false
+	}
+	pair.Label, pair.guessed = f.label, true
+	pair.set(b.inline(s, f, false))
+	return pair, true
+}
+
+// setBeside gives a label the cell to its right, else the one below.
+func (q LabelQuery) setBeside(pair *Pair, b *board, label *spot, box Box) {
+	var right, below *spot
+	if q.Side != "below" {
+		right = b.valueRight(label, box, q.Side == "right")
+	}
+	if q.Side != "right" {
+		below = b.valueBelow(label, q.Side == "below")
+	}
+	switch {
+	case right != nil && (below == nil || right.isFigure() || !b.isFar(label, right)):
+		pair.set(b.wholeRight(label, box, right))
+	case below != nil && q.Side == "" && b.isColumn(label, below):
+		pair.Missing, pair.guessed = headsColumn, true
+	case below != nil:
+		pair.guessed = q.Side == "" && !label.hasColon() && b.headsRow(label)
+		pair.set(b.whole(below, below.box.X0))
+	}
+}
+
+func (p *Pair) set(match Match) {
+	p.Value, p.Missing = match, ""
+	if match.Value != nil {
+		return
+	}
+	text, blank := withoutBlanks(strings.TrimPrefix(value.Trim(match.Text), ": "))
+	if p.Value.Text = text; blank {
+		p.Missing = leftBlank
+	}
+}
