@@ -1,0 +1,83 @@
+package flow
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// About what a block and a table cell take in memory, apart from their text.
+const (
+	BlockBytes = 400
+	CellBytes  = 200
+)
+
+// Join gives blocks as the text of one cell, box or note: a line each, after its number but not its bullet.
+func Join(blocks []layout.Block) (string, []layout.Span) {
+	if len(blocks) == 1 && blocks[0].Table == nil && blocks[0].Number == "" {
+		return blocks[0].Text, blocks[0].Spans
+	}
+	var text strings.Builder
+	var spans []layout.Span
+	for _, block := range blocks {
+		if text.Len() > 0 {
+			text.WriteByte('\n')
+		}
+		if block.Number != "" && block.Number != Bullet {
+			text.WriteString(block.Number + " ")
+		}
+		for _, span := range block.Spans {
+			span.Start, span.End = span.Start+text.Len(), span.End+text.Len()
+			spans = append(spans, span)
+		}
+		text.WriteString(block.Text)
+		if block.Table != nil {
+			writeCells(&text, block.Table.Cells)
+		}
+	}
+	return strings.TrimRight(text.String(), " \t\n"), spans
+}
+
+func writeCells(text *strings.Builder, cells []layout.TableCell) {
+	for i, cell := range cells {
+		switch {
+		case i == 0:
+		case cell.Row != cells[i-1].Row:
+			text.WriteByte('\n')
+		default:
+			text.WriteByte('\t')
+		}
+		text.WriteString(cell.Text)
+	}
+}
+
+// NewTable starts the table that follows count others in a document or on a slide.
+func NewTable(count int) *layout.Table {
+	name := "table " + strconv.Itoa(count+1)
+	return &layout.Table{Name: name, Place: layout.Place{Path: name}}
+}
+
+// AddCell adds a cell to a table, within the limits.
+func AddCell(ctx context.Context, table *layout.Table, cell layout.TableCell) error {
+	if err := limits.TableSlots.Check(int64(cell.RowEnd+1) * int64(cell.ColEnd+1)); err != nil {
+		return err
+	}
+	table.Cells = append(table.Cells, cell)
+	return limits.Charge(ctx, int64(CellBytes+len(cell.Text)))
+}
+
+// EndTable cuts the spans that reach past a table's last row.
+func EndTable(table *layout.Table, rows int) {
+	for i := range table.Cells {
+		table.Cells[i].RowEnd = min(table.Cells[i].RowEnd, rows-1)
+	}
+}
+
+// WidestSpan is the most rows or columns that one cell covers, as in HTML.
+const WidestSpan = 1000
+
+// SpanEnd is the last row or column of a cell that starts at first and claims to cover span of them.
+func SpanEnd(first, span int) int { return first + min(max(1, span), WidestSpan) - 1 }

@@ -1,0 +1,70 @@
+// Package slides reads PowerPoint (PPTX) and OpenDocument (ODP) decks.
+//
+// Each slide gives its text boxes at slide coordinates, its tables, the values saved with its
+// charts, and its notes. Pictures, animations and the text of layouts and masters are not read.
+package slides
+
+import (
+	"context"
+	"slices"
+
+	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/office"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// The size of a slide in a deck that states none.
+const usualWidth, usualHeight = 720, 540
+
+// Read reads a PPTX, PPTM, PPSX or ODP file, which it tells apart by content.
+func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
+	p, err := opc.Open(ctx, source, source.Size, options.Password)
+	if err != nil {
+		return nil, err
+	}
+	format, read := "pptx", readPPTX
+	if p.Has("content.xml") {
+		format, read = "odp", readODP
+	}
+	doc := layout.NewDocument(ctx, layout.KindDeck, format, source.Name)
+	doc.Deck = &layout.Deck{Width: usualWidth, Height: usualHeight}
+	if err := read(doc, p); err != nil {
+		return nil, err
+	}
+	var tables []*layout.Table
+	for _, slide := range doc.Deck.Slides {
+		finish(slide)
+		tables = append(tables, slide.Tables...)
+	}
+	doc.Grids = func() ([]*layout.Table, error) { return tables, nil }
+	doc.Properties = func() (layout.Properties, error) {
+		metadata, err := office.Metadata(p)
+		return layout.Properties{Metadata: metadata}, err
+	}
+	return doc, nil
+}
+
+func finish(slide *layout.Slide) {
+	if title := slices.IndexFunc(slide.Shapes, layout.Shape.IsTitle); title >= 0 {
+		slide.Title = slide.Shapes[title].Text
+	}
+	slices.SortStableFunc(slide.Shapes, func(a, b layout.Shape) int { return a.ReadingOrder(b.Box) })
+}
+
+// addShape adds a box of text, unless it is empty or one of those that every slide repeats.
+func addShape(slide *layout.Slide, box layout.Box, placeholder string, paragraphs []layout.Block) {
+	if len(paragraphs) == 0 || placeholder == "sldNum" || placeholder == "dt" || placeholder == "ftr" {
+		return
+	}
+	text, _ := flow.Join(paragraphs)
+	slide.Shapes = append(slide.Shapes, layout.Shape{Box: box, Text: text, Placeholder: placeholder, Paragraphs: paragraphs})
+}
+
+// newTable adds an empty table to a slide.
+func newTable(slide *layout.Slide, box layout.Box) *layout.Table {
+	table := flow.NewTable(len(slide.Tables))
+	table.Place = layout.Place{Slide: slide.Number, Box: box}
+	slide.Tables = append(slide.Tables, table)
+	return table
+}

@@ -1,0 +1,205 @@
+package word
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/office"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A reader reads the parts of one DOCX file (ECMA-376 part 1, section 17).
+type reader struct {
+	content
+	doc        *layout.Document
+	p          *opc.Package
+	keepHidden bool
+
+	styles    *styles
+	numbering func() *numbering // read when a paragraph first needs it
+	err       error             // of a part that was read from within another
+
+	x     *opc.Scanner
+	links opc.Relationships // of the part being read
+	story
+
+	tableDepth int
+	fields     []field // the open complex fields, outermost first
+	capture    capture
+	fieldNames map[string]int
+}
+
+// A story is a run of blocks being read: a part's, a cell's or a text box's.
+type story struct {
+	out   []layout.Block
+	line  flow.Line
+	boxed []layout.Block // text boxes, which follow the paragraph that holds them
+	size  float64        // of the paragraph's longest run
+	sized int            // that run's length
+}
+
+func readDOCX(doc *layout.Document, p *opc.Package, keepHidden bool) (content, error) {
+	main, err := p.Main("word/document.xml")
+	if err != nil {
+		return content{}, err
+	}
+	related, err := p.Relationships(main)
+	if err != nil {
+		return content{}, err
+	}
+	r := &reader{doc: doc, p: p, keepHidden: keepHidden, fieldNames: map[string]int{}}
+	r.properties.Fields = value.NewObject()
+	if r.styles, err = readStyles(p, related.Part("styles")); err != nil {
+		return content{}, err
+	}
+	r.numbering = lazyNumbering(r, related.Part("numbering"))
+
+	r.margins(related, "header", layout.RoleHeader)
+	r.scan(main, related, r.body)
+	r.margins(related, "footer", layout.RoleFooter)
+	r.notes(related.Part("footnotes"), layout.RoleNote)
+	r.notes(related.Part("endnotes"), layout.RoleNote)
+	r.notes(related.Part("comments"), layout.RoleComment)
+	return r.content, r.err
+}
+
+func (r *reader) scan(part string, links opc.Relationships, read func()) {
+	if r.err != nil {
+		return
+	}
+	err := r.p.Scan(part, func(x *opc.Scanner) {
+		r.x, r.links, r.fields = x, links, nil
+		read()
+	})
+	r.err = cmp.Or(r.err, err)
+}
+
+// scanSide reads a part that lies beside the body. One that is missing costs only itself.
+func (r *reader) scanSide(part string, read func()) {
+	if part == "" {
+		return
+	}
+	if !r.p.Has(part) {
+		r.doc.Warn("the part " + part + " is missing")
+		return
+	}
+	links, err := r.p.Relationships(part)
+	r.err = cmp.Or(r.err, err)
+	r.scan(part, links, read)
+}
+
+func (r *reader) body() {
+	if string(r.x.Name()) != "document" {
+		r.x.Fail(office.WrongKind("a Word file"))
+	}
+	for r.x.Child(1) {
+		if string(r.x.Name()) == "body" {
+			r.out = r.blocks
+			r.blockContent()
+			r.endStory()
+			r.blocks, r.out = r.out, nil
+		}
+	}
+}
+
+func (r *reader) margins(related opc.Relationships, kind string, role layout.Role) {
+	var parts []string
+	for _, relationship := range related.All {
+		if relationship.Type == kind && !relationship.External {
+			parts = append(parts, relationship.Target)
+		}
+	}
+	slices.SortFunc(parts, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+	for i, part := range slices.Compact(parts) {
+		r.scanSide(part, func() {
+			r.blocks = append(r.blocks, office.Outside(r.innerStory(r.blockContent), role, kind+"-"+strconv.Itoa(i+1))...)
+		})
+	}
+}
+
+// notes reads the part of footnotes, of endnotes or of comments.
+func (r *reader) notes(part string, role layout.Role) {
+	r.scanSide(part, func() {
+		for r.x.Child(1) {
+			if kind := r.x.AttrText("type"); kind != "" && kind != "normal" {
+				continue // a separator line
+			}
+			name, author := string(r.x.Name())+"-"+r.x.AttrText("id"), r.x.AttrText("author")
+			blocks := r.innerStory(r.blockContent)
+			if role == layout.RoleComment {
+				r.properties.Annotations = append(r.properties.Annotations, office.Comment(author, name, blocks))
+			}
+			r.blocks = append(r.blocks, office.Outside(blocks, role, name)...)
+		}
+	})
+}
+
+// innerStory gives the blocks that read finds, leaving the story around them as it was.
+func (r *reader) innerStory(read func()) []layout.Block {
+	outer := r.story
+	r.story = story{}
+	read()
+	r.endStory()
+	blocks := r.out
+	r.story = outer
+	return blocks
+}
+
+// endStory keeps the text of a paragraph whose mark was deleted and which has none to join.
+func (r *reader) endStory() {
+	if r.line.Len() > 0 || r.boxed != nil {
+		r.endParagraph(layout.Block{})
+	}
+}
+
+// blockContent reads the paragraphs and tables in the current element.
+func (r *reader) blockContent() {
+	for depth := r.x.Depth(); r.x.Child(depth); {
+		r.block()
+	}
+}
+
+func (r *reader) block() {
+	switch string(r.x.Name()) {
+	case "p":
+		r.paragraph()
+	case "tbl":
+		r.endStory()
+		r.table()
+	case "altChunk":
+		r.doc.Warn("content that was pasted in as another file is not read; open and save the file in Word to merge it")
+	default:
+		r.wrapper(r.blockContent)
+	}
+}
+
+// wrapper reads an element that may stand around blocks, rows, cells or runs alike. inside reads its children.
+func (r *reader) wrapper(inside func()) {
+	switch string(r.x.Name()) {
+	case "sdt":
+		r.control(inside)
+	case "AlternateContent":
+		r.alternatives(inside)
+	case "ins", "moveTo":
+		r.doc.Warn(warnPending)
+		inside()
+	case "del", "moveFrom":
+		r.doc.Warn(warnPending)
+	case "customXml", "smartTag", "dir", "bdo":
+		inside()
+	}
+}
+
+// alternatives reads the first of several forms of one thing that gives any text.
+func (r *reader) alternatives(inside func()) {
+	gathered := func() [3]int { return [...]int{r.line.Len(), len(r.out), len(r.boxed)} }
+	for depth, before := r.x.Depth(), gathered(); r.x.Child(depth); {
+		if gathered() == before {
+			inside()
+		}
+	}
+}

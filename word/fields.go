@@ -1,0 +1,192 @@
+package word
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// A capture keeps the text inside content controls and form fields, which may span paragraphs and cells.
+type capture struct {
+	open         int
+	placeholders int // open controls that show only their prompt
+	text         []byte
+}
+
+func (c *capture) add(text []byte) {
+	if c.open > 0 {
+		c.text = append(c.text, text...)
+	}
+}
+
+func (c *capture) begin() (start int) {
+	c.open++
+	return len(c.text)
+}
+
+// end gives the text since start, or null for none.
+func (c *capture) end(start int) any {
+	c.open--
+	if text := strings.TrimSpace(string(c.text[start:])); text != "" {
+		return text
+	}
+	return value.Null{}
+}
+
+// record keeps a named value. A name that comes again with another value gets a number.
+func (r *reader) record(name string, filled any) {
+	if name == "" || r.properties.Fields.Get(name) == filled {
+		return
+	}
+	if r.fieldNames[name]++; r.fieldNames[name] > 1 {
+		name += " " + strconv.Itoa(r.fieldNames[name])
+	}
+	r.x.Fail(limits.Charge(r.doc.Context(), int64(len(value.Text(filled)))))
+	r.properties.Fields.Set(name, filled)
+}
+
+// control reads a content control, and records its value under its title and its tag.
+func (r *reader) control(inside func()) {
+	var title, tag string
+	var state any
+	placeholder := 0
+	for depth := r.x.Depth(); r.x.Child(depth); {
+		switch string(r.x.Name()) {
+		case "sdtPr":
+			for properties := r.x.Depth(); r.x.Descendant(properties); {
+				switch string(r.x.Name()) {
+				case "alias":
+					title = r.x.AttrText("val")
+				case "tag":
+					tag = r.x.AttrText("val")
+				case "checked":
+					state = isOn(r.x)
+				case "showingPlcHdr":
+					if isOn(r.x) {
+						placeholder = 1
+					}
+				}
+			}
+		case "sdtContent":
+			start := r.capture.begin()
+			r.capture.placeholders += placeholder
+			inside()
+			r.capture.placeholders -= placeholder
+			state = cmp.Or(state, r.capture.end(start))
+		}
+	}
+	if r.record(title, state); tag != title {
+		r.record(tag, state)
+	}
+}
+
+// A field is a complex field between its begin and end marks.
+type field struct {
+	instruction []byte
+	inResult    bool
+	link        string
+	form        formData
+	start       int // of its result in the capture, if it is a named form field
+}
+
+// formData is a legacy form field's w:ffData.
+type formData struct {
+	name  string
+	state any // a checkbox's or a drop-down's, which have no result
+}
+
+func (r *reader) fieldMark(run *inheritance) {
+	last := len(r.fields) - 1
+	switch mark := string(r.x.Attr("fldCharType")); {
+	case mark == "begin":
+		r.x.Fail(limits.MarkupDepth.Check(int64(len(r.fields))))
+		begun := field{form: r.formData()}
+		if begun.form.name != "" {
+			begun.start = r.capture.begin()
+		}
+		r.fields = append(r.fields, begun)
+	case last < 0:
+	case mark == "separate":
+		r.fields[last].inResult, r.fields[last].link = true, linkOfInstruction(string(r.fields[last].instruction))
+	case mark == "end":
+		ended := r.fields[last]
+		r.fields = r.fields[:last]
+		r.endField(ended, run)
+	}
+}
+
+func (r *reader) endField(ended field, run *inheritance) {
+	switch state := ended.form.state.(type) {
+	case bool:
+		r.write([]byte(flow.Checkbox(state)), run)
+	case string:
+		r.write([]byte(state), run)
+	}
+	if ended.form.name != "" {
+		r.record(ended.form.name, cmp.Or(ended.form.state, r.capture.end(ended.start)))
+	}
+}
+
+func (r *reader) formData() (form formData) {
+	var entries []string
+	var chosen, usual setting
+	for depth := r.x.Depth(); r.x.Descendant(depth); {
+		switch string(r.x.Name()) {
+		case "name":
+			form.name = r.x.AttrText("val")
+		case "checkBox":
+			form.state = false
+		case "default", "checked": // the state follows the default
+			if _, isBox := form.state.(bool); isBox {
+				form.state = isOn(r.x)
+			}
+			usual = number(r.x)
+		case "result":
+			chosen = number(r.x)
+		case "listEntry":
+			entries = append(entries, r.x.AttrText("val"))
+		}
+	}
+	if at := chosen.over(usual).value; at >= 0 && at < len(entries) {
+		form.state = entries[at]
+	}
+	return form
+}
+
+func (r *reader) instruction() {
+	if last := len(r.fields) - 1; last >= 0 {
+		r.fields[last].instruction = r.x.AppendText(r.fields[last].instruction)
+	}
+}
+
+// linkOfInstruction gives where HYPERLINK "address" \l "bookmark" leads, or "" for any other field.
+func linkOfInstruction(instruction string) string {
+	arguments, isLink := strings.CutPrefix(strings.TrimSpace(instruction), "HYPERLINK")
+	if !isLink {
+		return ""
+	}
+	var address, bookmark, option string
+	for i, piece := range strings.Split(arguments, `"`) {
+		words := []string{piece}
+		if i%2 == 0 {
+			words = strings.Fields(piece)
+		}
+		for _, word := range words {
+			switch {
+			case i%2 == 0 && word[0] == '\\':
+				option = word
+				continue
+			case option == `\l`:
+				bookmark = word
+			case option != `\o` && option != `\t`:
+				address = word
+			}
+			option = ""
+		}
+	}
+	return linkTo(address, bookmark)
+}

@@ -1,0 +1,201 @@
+package word
+
+import (
+	"cmp"
+	"strings"
+	"sync"
+
+	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+)
+
+// levels is how deep Word's lists go.
+const levels = 9
+
+// A level says how one depth of a list is numbered (w:lvl).
+type level struct {
+	format, pattern, styleID string
+	start                    int
+	restartAfter             setting // the deepest level, from 1, whose next item restarts this one; 0 for never
+	legal                    bool    // every number in the label is in digits
+	twips                    setting
+}
+
+// A definition is a w:abstractNum. The lists that share it share one count.
+type definition struct {
+	levels    [levels]*level
+	styleLink string // the numbering style that holds the real definition
+	values    [levels]int
+	begun     [levels]bool
+}
+
+// A list is a w:num.
+type list struct {
+	definitionID int
+	levels       [levels]*level
+	starts       [levels]setting
+	restarted    [levels]bool
+}
+
+type numbering struct {
+	definitions map[int]*definition
+	lists       map[int]*list
+	styles      *styles
+}
+
+func lazyNumbering(r *reader, part string) func() *numbering {
+	return sync.OnceValue(func() *numbering {
+		n := &numbering{definitions: map[int]*definition{}, lists: map[int]*list{}, styles: r.styles}
+		if r.p.Has(part) {
+			r.err = cmp.Or(r.err, r.p.Scan(part, n.read))
+		}
+		return n
+	})
+}
+
+func (n *numbering) read(x *opc.Scanner) {
+	for x.Child(1) {
+		switch string(x.Name()) {
+		case "abstractNum":
+			read := &definition{}
+			n.definitions[x.AttrInt("abstractNumId", 0)] = read
+			for x.Child(2) {
+				switch string(x.Name()) {
+				case "numStyleLink":
+					read.styleLink = x.AttrText("val")
+				case "lvl":
+					at := depthOf(x)
+					read.levels[at] = readLevel(x)
+				}
+			}
+		case "num":
+			id := x.AttrInt("numId", 0)
+			n.lists[id] = readList(x)
+		}
+	}
+}
+
+func depthOf(x *opc.Scanner) int { return min(max(0, x.AttrInt("ilvl", 0)), levels-1) }
+
+func readList(x *opc.Scanner) *list {
+	read, at := &list{}, 0
+	for depth := x.Depth(); x.Descendant(depth); {
+		switch string(x.Name()) {
+		case "abstractNumId":
+			read.definitionID = x.AttrInt("val", 0)
+		case "lvlOverride":
+			at = depthOf(x)
+		case "startOverride":
+			read.starts[at] = number(x)
+		case "lvl":
+			read.levels[at] = readLevel(x)
+		}
+	}
+	return read
+}
+
+func readLevel(x *opc.Scanner) *level {
+	read := &level{}
+	for depth := x.Depth(); x.Descendant(depth); {
+		switch string(x.Name()) {
+		case "start":
+			read.start = x.AttrInt("val", 0)
+		case "numFmt":
+			if read.format == "" || read.format == "custom" { // of several alternatives, the first that is known
+				read.format = x.AttrText("val")
+			}
+		case "lvlText":
+			read.pattern = x.AttrText("val")
+		case "pStyle":
+			read.styleID = x.AttrText("val")
+		case "lvlRestart":
+			read.restartAfter = number(x)
+		case "isLgl":
+			read.legal = isOn(x)
+		case "ind":
+			read.twips = readIndent(x)
+		}
+	}
+	return read
+}
+
+// A counter is a list together with the definition that keeps its count.
+type counter struct {
+	list       *list
+	definition *definition
+}
+
+func (n *numbering) counter(listID int) (counter, bool) {
+	c := counter{list: n.lists[listID]}
+	for linked, steps := c.list, 0; linked != nil && steps < longestChain; steps++ {
+		if c.definition = n.definitions[linked.definitionID]; c.definition == nil || c.definition.styleLink == "" {
+			break
+		}
+		linked = n.lists[n.styles.resolve(c.definition.styleLink, 0).paragraph.list.value]
+	}
+	return c, c.definition != nil
+}
+
+func (c counter) level(at int) *level {
+	if defined := cmp.Or(c.list.levels[at], c.definition.levels[at]); defined != nil {
+		return defined
+	}
+	return &level{start: 1}
+}
+
+// depthOfStyle finds the level that a style is tied to, for a paragraph that states none.
+func (c counter) depthOfStyle(styleID string) int {
+	for at := range levels {
+		if c.level(at).styleID == styleID {
+			return at
+		}
+	}
+	return 0
+}
+
+// next counts a paragraph and gives the label that Word shows before it.
+func (c counter) next(at int) string {
+	count := c.definition
+	count.values[at]++
+	for above := range at + 1 {
+		restarts := above == at && c.list.starts[at].set && !c.list.restarted[at]
+		if !count.begun[above] || restarts {
+			count.values[above] = c.list.starts[above].over(setting{c.level(above).start, true}).value
+			count.begun[above], c.list.restarted[above] = true, true
+		}
+	}
+	for below := at + 1; below < levels; below++ {
+		if after := c.level(below).restartAfter; !after.set || at < after.value {
+			count.begun[below] = false
+		}
+	}
+	return c.label(at)
+}
+
+// longestPattern is far above the 255 characters that Word allows in a level's text.
+const longestPattern = 1000
+
+func (c counter) label(at int) string {
+	own := c.level(at)
+	if own.format == "bullet" {
+		return flow.Bullet
+	}
+	var label strings.Builder
+	for i := 0; i < min(len(own.pattern), longestPattern); i++ {
+		if own.pattern[i] != '%' || i+1 == len(own.pattern) || own.pattern[i+1] < '1' || own.pattern[i+1] > '9' {
+			label.WriteByte(own.pattern[i])
+			continue
+		}
+		i++
+		named := int(own.pattern[i] - '1')
+		format := c.level(named).format
+		if format == "none" || format == "bullet" || named > at {
+			continue
+		}
+		if own.legal && format != "decimalZero" {
+			format = "decimal"
+		}
+		label.WriteString(flow.Numeral(c.definition.values[named], format))
+	}
+	return strings.TrimSpace(label.String())
+}

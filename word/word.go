@@ -1,0 +1,72 @@
+// Package word reads Word (DOCX) and OpenDocument (ODT) texts as blocks.
+//
+// A document reads as it would with its tracked changes accepted: automatic numbers are
+// computed, fields give their saved result, and hidden text and unfilled placeholders are left
+// out. Headers, footers, notes and comments are blocks outside the body. There are no pages.
+package word
+
+import (
+	"context"
+
+	"github.com/ocw-doc/ocw-doc/internal/office"
+	"github.com/ocw-doc/ocw-doc/internal/opc"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+const (
+	warnPending = "it has tracked changes that are pending; it was read as if they were accepted"
+	warnHidden  = "hidden text was left out"
+	warnStruck  = "some text is struck through; it was read like the rest"
+)
+
+// content is what either format gives.
+type content struct {
+	blocks     []layout.Block
+	tables     []*layout.Table
+	properties layout.Properties
+}
+
+// Read reads a DOCX, DOCM, DOTX or ODT file, which it tells apart by content.
+func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
+	p, err := opc.Open(ctx, source, source.Size, options.Password)
+	if err != nil {
+		return nil, err
+	}
+	format, read := "docx", readDOCX
+	if p.Has("content.xml") {
+		format, read = "odt", readODT
+	}
+	doc := layout.NewDocument(ctx, layout.KindHTML, format, source.Name)
+	found, err := read(doc, p, options.HiddenText)
+	if err != nil {
+		return nil, err
+	}
+	if hasStruckText(found.blocks) {
+		doc.Warn(warnStruck)
+	}
+	doc.Flow = func() ([]layout.Block, error) { return found.blocks, nil }
+	doc.Grids = func() ([]*layout.Table, error) { return found.tables, nil }
+	doc.Properties = func() (properties layout.Properties, err error) {
+		properties = found.properties
+		properties.Metadata, err = office.Metadata(p)
+		return properties, err
+	}
+	return doc, nil
+}
+
+func hasStruckText(blocks []layout.Block) bool {
+	var all layout.Style
+	gather := func(spans []layout.Span) {
+		for _, span := range spans {
+			all |= span.Style
+		}
+	}
+	for i := range blocks {
+		if gather(blocks[i].Spans); blocks[i].Table != nil {
+			for _, cell := range blocks[i].Table.Cells {
+				gather(cell.Spans)
+			}
+		}
+	}
+	return all&layout.Struck != 0
+}
