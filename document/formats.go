@@ -10,6 +10,8 @@ import (
 	"github.com/ocw-doc/ocw-doc/layout"
 	"github.com/ocw-doc/ocw-doc/markup"
 	"github.com/ocw-doc/ocw-doc/sheet"
+	"github.com/ocw-doc/ocw-doc/slides"
+	"github.com/ocw-doc/ocw-doc/word"
 )
 
 // A format is a family of files that one reader takes, named as a recipe's "as" names it.
@@ -53,6 +55,10 @@ func readAs(ctx context.Context, f format, source layout.Source, options Options
 	case formatCSV:
 		return sheet.ReadCSV(ctx, source, options)
 
+	case formatDeck:
+		return slides.Read(ctx, source, options)
+	case formatWord:
+		return word.Read(ctx, source, options)
 	case formatMarkdown:
 		return markup.ReadMarkdown(ctx, source, options)
 	case formatHTML:

@@ -7,13 +7,11 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/net/html/atom"
 
+	"github.com/ocw-doc/ocw-doc/internal/flow"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
-
-// widestSpan is where HTML caps a colspan.
-const widestSpan = 1000
 
 type htmlTables struct {
 	all    []*layout.Table // in document order, nested ones included
@@ -33,8 +31,7 @@ func tablesOf(doc *layout.Document) (htmlTables, error) {
 			if n.DataAtom != atom.Table || n.Type != html.ElementNode {
 				continue
 			}
-			name := "table " + strconv.Itoa(len(found.all)+1)
-			table := &layout.Table{Name: name, Place: layout.Place{Path: name}}
+			table := flow.NewTable(len(found.all))
 			if err := fillTable(table, rowsOf(n)); err != nil {
 				return found, err
 			}
@@ -75,7 +72,7 @@ func fillTable(table *layout.Table, rows []*html.Node) error {
 				col++
 			}
 			cell := layout.TableCell{Row: r, Col: col, Text: cellText(n)}
-			cell.ColEnd = col + min(span(n, "colspan"), widestSpan) - 1
+			cell.ColEnd = flow.SpanEnd(col, span(n, "colspan"))
 			cell.RowEnd = min(r+span(n, "rowspan"), len(rows)) - 1
 			if strings.TrimSpace(attribute(n, "rowspan")) == "0" {
 				cell.RowEnd = groupEnd

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/ocw-doc/ocw-doc/internal/flow"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
@@ -36,9 +37,8 @@ func textBlocks(text string) (blocks []layout.Block) {
 			end++
 		}
 		if end-start > 1 {
-			tables++
 			block.Role, block.Table = layout.RoleTable, tabbedTable(lines[start:end], tables, block.Place)
-			blocks = append(blocks, block)
+			blocks, tables = append(blocks, block), tables+1
 			continue
 		}
 		for end = start + 1; end < len(lines) && wrapsInto(lines[end-1], lines[end], width); {
@@ -64,8 +64,9 @@ func wrapsInto(line, next string, width int) bool {
 	return isFull && !isLabelled && !opensItem
 }
 
-func tabbedTable(lines []string, number int, place layout.Place) *layout.Table {
-	table := &layout.Table{Name: "table " + strconv.Itoa(number), Place: place}
+func tabbedTable(lines []string, earlier int, place layout.Place) *layout.Table {
+	table := flow.NewTable(earlier)
+	table.Place = place
 	for row, line := range lines {
 		for col, text := range strings.Split(line, "\t") {
 			table.Cells = append(table.Cells, layout.TableCell{Row: row, RowEnd: row, Col: col, ColEnd: col, Text: strings.TrimSpace(text)})

@@ -17,7 +17,7 @@ type tableReader struct {
 }
 
 type cellFormat struct {
-	width               int
+	width                 int
 	joinsAbove, joinsLeft bool
 }
 

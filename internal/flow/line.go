@@ -24,9 +24,6 @@ type Line struct {
 // Len is the number of bytes gathered.
 func (l *Line) Len() int { return len(l.text) }
 
-// Since gives what was gathered after Len gave start.
-func (l *Line) Since(start int) string { return string(l.text[min(start, len(l.text)):]) }
-
 // Add appends text as it is.
 func (l *Line) Add(text string, look Look) {
 	start := len(l.text)
