@@ -73,7 +73,7 @@ func sampleRows(head string, whole bool, delimiter string) []sampledRow {
 		}
 		return len(rows) < sampledRows
 	}
-	if rest, _ := p.parse(head, whole, sample); len(rows) == 0 { // a wrong delimiter may well give an error
+	if rest, _ := p.parse([]byte(head), whole, sample); len(rows) == 0 { // a wrong delimiter may well give an error
 		_, _ = p.parse(rest, true, sample) // one row fills the sample
 	}
 	return rows

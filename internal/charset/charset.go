@@ -47,13 +47,16 @@ func Decode(data []byte, labels Labels) (text, name string, err error) {
 
 // NewReader is [Decode] for a stream. Bytes that cannot be decoded fail the Read that meets them.
 func NewReader(r io.Reader, labels Labels) (text io.Reader, name string, err error) {
-	buffered := bufio.NewReaderSize(r, 64<<10)
+	buffered := bufio.NewReaderSize(r, 16<<10)
 	head, _ := buffered.Peek(3) // a read error comes again with the first Read
 	chosen, err := labels.choose(head)
 	if err != nil {
 		return nil, "", err
 	}
 	_, _ = buffered.Discard(chosen.markSize) // these bytes were just peeked at
+	if strict, ok := chosen.decoder.(*strictUTF8); ok {
+		return &strictReader{strict: strict, input: buffered}, chosen.name, nil
+	}
 	return transform.NewReader(buffered, chosen.decoder), chosen.name, nil
 }
 

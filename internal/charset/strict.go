@@ -1,8 +1,10 @@
 package charset
 
 import (
+	"bufio"
 	"bytes"
 	"errors"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -38,4 +40,47 @@ func (s *strictUTF8) refuse(stray byte) error {
 		remedy = `it is declared to be; save it again as UTF-8, or name its real encoding with the request's "encoding" key`
 	}
 	return fault.New("line "+strconv.Itoa(s.linesSeen+1), remedy, "%w: byte 0x%02X is not UTF-8", fault.ErrEncoding, stray)
+}
+
+// A strictReader checks UTF-8 in the caller's buffer, which spares a big file two copies.
+type strictReader struct {
+	strict  *strictUTF8
+	input   *bufio.Reader
+	checked int // bytes still to come of a character that the last read cut
+	err     error
+}
+
+func (r *strictReader) Read(into []byte) (int, error) {
+	if r.err != nil {
+		return 0, r.err
+	}
+	n, err := r.input.Read(into)
+	start := min(r.checked, n)
+	r.checked -= start
+	at := n // where the last character starts
+	for at > max(start, n-utf8.UTFMax) && (at == n || !utf8.RuneStart(into[at])) {
+		at--
+	}
+	if !utf8.Valid(into[start:at]) {
+		at = start
+	}
+	for at < n {
+		next := into[at:n]
+		if !utf8.FullRune(next) {
+			ahead, _ := r.input.Peek(utf8.UTFMax) // fewer bytes at the end leave the character invalid
+			next = slices.Concat(next, ahead)
+		}
+		c, size := utf8.DecodeRune(next)
+		if c == utf8.RuneError && size == 1 {
+			break
+		}
+		at += size
+	}
+	r.strict.linesSeen += bytes.Count(into[:min(at, n)], []byte{'\n'})
+	if at < n {
+		r.err = r.strict.refuse(into[at])
+		return at, r.err
+	}
+	r.checked += at - n
+	return n, err
 }
