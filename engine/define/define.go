@@ -1,7 +1,7 @@
 // Package define is the vocabulary of the table of definitions.
 //
-// Each step, extract, transform and function is one [Entry], declared beside the code that
-// runs it. Validation, the JSON Schema, the reference pages and Studio's forms all read those entries.
+// Each step, extract, transform and function is one [Entry], declared once.
+// Validation, the JSON Schema, the reference pages and Studio's forms all read those entries.
 package define
 
 import "github.com/ocw-doc/ocw-doc/internal/value"
@@ -12,7 +12,8 @@ type Entry struct {
 	Doc      string
 	Keys     []Key
 	Examples []Example
-	Check    Check // rules that span several keys
+	Check    Check  // rules that span several keys
+	Variants *Shape // a tagged shape whose entry adds further keys, as the kind of an extract does
 }
 
 // An Example is shown in the reference and run by a test. Its members are JSON text.
