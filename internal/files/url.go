@@ -28,7 +28,15 @@ func URL(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	text := []byte("file:///")
+	for _, c := range []byte(strings.TrimPrefix(filepath.ToSlash(path), "/")) {
+		if c <= ' ' || c > '~' || strings.IndexByte("\"#%<>?\\^`{}", c) >= 0 { // fewer than net/url escapes, as in browsers
+			text = fmt.Appendf(text, "%%%02X", c)
+		} else {
+			text = append(text, c)
+		}
+	}
+	return string(text)
 }
 
 // Path gives the path that a file: URL names. A relative URL gives a relative path.

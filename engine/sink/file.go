@@ -1,0 +1,128 @@
+package sink
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// A format writes records to a file that is open and empty. Its sink does not close the file.
+type format struct {
+	open    func(file *os.File) Sink
+	members bool // it adds _source and the like to the fields
+}
+
+var formats = map[string]format{
+	".jsonl": {func(file *os.File) Sink { return NewStream(file, WithSource) }, true},
+}
+
+// Extensions lists the extensions that [File] takes.
+func Extensions() []string { return slices.Sorted(maps.Keys(formats)) }
+
+// File makes a sink for the format that the path's extension names.
+func File(path string) (Sink, error) {
+	format, ok := formats[strings.ToLower(filepath.Ext(path))]
+	if !ok {
+		return nil, fmt.Errorf("%s: unknown output format; end the name with one of %s", path, strings.Join(Extensions(), " "))
+	}
+	path, err := files.Target(path)
+	return &fileSink{path: path, format: format}, err
+}
+
+type fileSink struct {
+	Sink
+	path   string
+	format format
+	file   *os.File
+	lock   io.Closer
+}
+
+// CheckReserved refuses an output whose fields would collide with the members that are added to them.
+func CheckReserved(output *mapping.Output) error {
+	for _, field := range output.Fields {
+		if field.Name == "_source" || field.Name == "_key" || field.Name == "_origin" {
+			return fmt.Errorf("%s: the field %q has the name of a member that this format adds; rename the field", output.ID, field.Name)
+		}
+	}
+	return nil
+}
+
+// StatePath names the file that keeps the state of an appended output.
+func StatePath(output string) string { return output + ".state" }
+
+func (f *fileSink) Open(output *mapping.Output) (err error) {
+	if f.format.members {
+		if err := CheckReserved(output); err != nil {
+			return err
+		}
+	}
+	if f.lock, err = files.Lock(f.path); err != nil {
+		return err
+	}
+	if f.file, err = files.CreateLike(f.workingPath(), f.path); err != nil {
+		return errors.Join(files.Explain(f.path, err), f.lock.Close())
+	}
+	f.Sink = f.format.open(f.file)
+	if err := f.Sink.Open(output); err != nil {
+		return errors.Join(err, f.file.Close(), os.Remove(f.file.Name()), f.lock.Close())
+	}
+	return nil
+}
+
+// workingPath is the target itself for JSON Lines that replace nothing, so that they can be followed as they come.
+func (f *fileSink) workingPath() string {
+	extension := filepath.Ext(f.path)
+	if strings.EqualFold(extension, ".jsonl") && !exists(f.path) {
+		return f.path
+	}
+	return strings.TrimSuffix(f.path, extension) + ".partial" + extension
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (f *fileSink) Write(record *Record) error { return f.explain(f.Sink.Write(record)) }
+
+func (f *fileSink) Flush() error {
+	if flusher, ok := f.Sink.(Flusher); ok {
+		return f.explain(flusher.Flush())
+	}
+	return nil
+}
+
+func (f *fileSink) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", f.path, err)
+}
+
+func (f *fileSink) Close(complete bool) (Result, error) {
+	defer f.lock.Close()
+	result, err := f.Sink.Close(complete)
+	err = f.explain(cmp.Or(err, f.file.Sync(), f.file.Close()))
+	result.Location = f.file.Name()
+	if result.Location != f.path && (err != nil || !complete && exists(f.path)) {
+		result.Notes = append(result.Notes, fmt.Sprintf("the run did not finish, so %s is left as it was; the new records are in %s", f.path, result.Location))
+		return result, err
+	}
+	if result.Location != f.path {
+		if err := os.Rename(result.Location, f.path); err != nil {
+			return result, f.explain(err)
+		}
+	}
+	_ = os.Remove(StatePath(f.path)) // it described the file that was replaced, and mostly there is none
+	result.Location = f.path
+	return result, err
+}

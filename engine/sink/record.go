@@ -1,0 +1,98 @@
+package sink
+
+import (
+	"bytes"
+	"encoding/json"
+	"strconv"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// A Record is one typed result of a recipe.
+type Record struct {
+	Data   json.RawMessage // an object with every output field, in declared order
+	Key    string          // the JSON text of its key fields' values, or ""
+	Source Source
+	Origin json.RawMessage // with provenance: an object with each field's origin
+}
+
+// Source says where and when a record was made.
+type Source struct {
+	RecipeID    string    `json:"recipeId"`
+	URL         string    `json:"url"`
+	EmittedAt   time.Time `json:"emittedAt"`
+	Item        string    `json:"item,omitempty"`        // in worker mode
+	UnreadPages []int     `json:"unreadPages,omitempty"` // scanned pages that got no OCR
+}
+
+// Decode fills a struct or a map with the record's fields, as [json.Unmarshal] does.
+func (r Record) Decode(into any) error { return json.Unmarshal(r.Data, into) }
+
+// Fields gives the record's fields in order.
+func (r Record) Fields() *value.Object {
+	parsed, _ := value.ParseJSON(string(r.Data)) // Data is always a JSON object
+	fields, _ := parsed.(*value.Object)
+	return fields
+}
+
+// Origins gives the origin of each field that has one, by a path such as lines[2].qty.
+func (r Record) Origins() map[string]*value.Origin {
+	var origins map[string]*value.Origin
+	_ = json.Unmarshal(r.Origin, &origins) // without provenance there are none
+	return origins
+}
+
+// Clone gives a record that shares no bytes with r.
+func (r Record) Clone() Record {
+	r.Data, r.Origin = bytes.Clone(r.Data), bytes.Clone(r.Origin)
+	return r
+}
+
+// Members says which members follow a record's fields in its JSON. _origin follows whenever there is one.
+type Members uint8
+
+// The members.
+const (
+	WithSource Members = 1 << iota
+	WithKey
+)
+
+// AppendJSON writes the record as one object.
+func (r *Record) AppendJSON(dst []byte, members Members) []byte {
+	dst = append(dst, r.Data[:len(r.Data)-1]...)
+	if members&WithSource != 0 {
+		dst = r.Source.appendJSON(appendName(dst, `"_source":`))
+	}
+	if members&WithKey != 0 && r.Key != "" {
+		dst = value.AppendQuoted(appendName(dst, `"_key":`), r.Key)
+	}
+	if r.Origin != nil {
+		dst = append(appendName(dst, `"_origin":`), r.Origin...)
+	}
+	return append(dst, '}')
+}
+
+func appendName(dst []byte, name string) []byte {
+	if dst[len(dst)-1] != '{' {
+		dst = append(dst, ',')
+	}
+	return append(dst, name...)
+}
+
+func (s *Source) appendJSON(dst []byte) []byte {
+	dst = value.AppendQuoted(append(dst, `{"recipeId":`...), s.RecipeID)
+	dst = value.AppendQuoted(append(dst, `,"url":`...), s.URL)
+	dst = append(s.EmittedAt.UTC().AppendFormat(append(dst, `,"emittedAt":"`...), value.InstantLayout), '"')
+	if s.Item != "" {
+		dst = value.AppendQuoted(append(dst, `,"item":`...), s.Item)
+	}
+	if len(s.UnreadPages) > 0 {
+		dst = append(dst, `,"unreadPages":[`...)
+		for _, page := range s.UnreadPages {
+			dst = append(strconv.AppendInt(dst, int64(page), 10), ',')
+		}
+		dst[len(dst)-1] = ']'
+	}
+	return append(dst, '}')
+}

@@ -1,0 +1,109 @@
+package walk
+
+import (
+	"context"
+	"iter"
+	"sync/atomic"
+
+	"github.com/ocw-doc/ocw-doc/engine/pool"
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+func (w *Walk) forEach(ctx context.Context, step *recipe.Step, in *scope) error {
+	if step.Keys.Has("selector") {
+		elements, err := w.liveElements(ctx, step, in)
+		if err != nil {
+			return err
+		}
+		return w.inTurn(ctx, step, in, itemsOf(elements))
+	}
+	items := itemsOf(in.Lookup(step.Keys.Text("over")))
+	if w.concurrency > 1 && !in.concurrent {
+		return w.atOnce(ctx, step, in, items)
+	}
+	return w.inTurn(ctx, step, in, items)
+}
+
+// itemsOf walks a list. Missing and null have no items, and any other value is its own only item.
+func itemsOf(v any) iter.Seq2[any, error] {
+	return func(yield func(any, error) bool) {
+		list := value.Plain(v)
+		if handle, ok := list.(value.Handle); ok {
+			data, err := handle.Data()
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			list = value.Plain(data)
+		}
+		switch list := list.(type) {
+		case nil, value.Null:
+		case value.Seq:
+			list.Items()(yield)
+		case []any:
+			for _, item := range list {
+				if !yield(item, nil) {
+					return
+				}
+			}
+		default:
+			yield(v, nil)
+		}
+	}
+}
+
+func (w *Walk) inTurn(ctx context.Context, step *recipe.Step, in *scope, items iter.Seq2[any, error]) error {
+	for item, err := range items {
+		if err != nil {
+			return fatalError{err}
+		}
+		if err := w.iterate(ctx, step, in.child(), item); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// atOnce starts iterations in order. After a failure none starts, and those under way finish.
+func (w *Walk) atOnce(ctx context.Context, step *recipe.Step, in *scope, items iter.Seq2[any, error]) error {
+	pull, stop := iter.Pull2(items)
+	defer stop()
+	var failure atomic.Pointer[error]
+	pulling := make(chan struct{}, 1)
+	next := func(context.Context) (any, bool, error) {
+		pulling <- struct{}{}
+		defer func() { <-pulling }()
+		item, err, ok := pull()
+		if err != nil {
+			failure.CompareAndSwap(nil, new(error(fatalError{err})))
+		}
+		return item, ok && failure.Load() == nil, nil
+	}
+	// The iterations keep ctx and not the pool's, since documents that they collect are read after the loop.
+	ended := pool.Run(ctx, w.concurrency, next, func(_ context.Context, item any) (crashed error) {
+		defer fault.Recover(&crashed)
+		inner := in.child()
+		inner.concurrent = true
+		if err := w.iterate(ctx, step, inner, item); err != nil {
+			failure.CompareAndSwap(nil, &err)
+		}
+		return nil
+	})
+	if first := failure.Load(); first != nil {
+		return *first
+	}
+	return ended
+}
+
+func (w *Walk) iterate(ctx context.Context, step *recipe.Step, inner *scope, item any) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	inner.bind(step.Keys.Text("as"), item)
+	if err := w.steps(ctx, step.Steps, inner); err != nil || !step.Emits {
+		return err
+	}
+	return w.emit(ctx, step, step.Keys.Object("emit").Text("output"), inner)
+}
