@@ -13,6 +13,10 @@ func newRoot() *cobra.Command {
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	addGroup(root, "Recipes:",
+		runCommand(),
+		validateCommand(),
+	)
 	addGroup(root, "Documents:",
 		readCommand(),
 	)

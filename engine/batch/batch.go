@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/document"
+	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
@@ -139,4 +140,12 @@ func Alone[T any](ctx context.Context, o Options, work func(context.Context) (T,
 	case <-time.After(grace):
 	}
 	return *new(T), context.Cause(ctx)
+}
+
+// Check refuses options that would fail every file.
+func (o Options) Check() error {
+	if o.Read.DefaultEncoding == "" {
+		return nil
+	}
+	return charset.Check(o.Read.DefaultEncoding)
 }

@@ -34,7 +34,9 @@ type StepError struct {
 	Err        error
 }
 
-func (e *StepError) Error() string { return fmt.Sprintf("step %s (%s) failed: %v", e.Path, e.Type, e.Err) }
+func (e *StepError) Error() string {
+	return fmt.Sprintf("step %s (%s) failed: %v", e.Path, e.Type, e.Err)
+}
 func (e *StepError) Unwrap() error { return e.Err }
 
 // A fatalError is one that no policy may pass over: an unreadable document, or a sink that cannot be written.

@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"net/url"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -61,4 +62,13 @@ func Path(fileURL string) (string, error) {
 		rest = strings.TrimPrefix(rest, "/")
 	}
 	return filepath.Clean(filepath.FromSlash(rest)), nil
+}
+
+// Short gives a path below the working directory as a relative one, which is how a user would write it.
+func Short(path string) string {
+	cwd, _ := os.Getwd()
+	if rel, err := filepath.Rel(cwd, path); err == nil && filepath.IsLocal(rel) {
+		return rel
+	}
+	return path
 }

@@ -1,0 +1,68 @@
+package main
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+)
+
+// engineFlags are taken by every command that runs recipes.
+type engineFlags struct {
+	documents  *documentFlags
+	only       []string
+	vars       []string
+	locale     string
+	allowEnv   []string
+	provenance bool
+	trace      bool
+}
+
+func addEngineFlags(cmd *cobra.Command) *engineFlags {
+	f := &engineFlags{documents: addDocumentFlags(cmd)}
+	flags := cmd.Flags()
+	flags.StringArrayVar(&f.only, "only", nil, "run only the input recipe with this `id` (repeatable)")
+	flags.StringArrayVar(&f.vars, "var", nil, "set a var, as `name=value` (repeatable)")
+	flags.StringVar(&f.locale, "locale", "", "the `locale` that settles ambiguous numbers and dates, such as de-DE")
+	flags.StringSliceVar(&f.allowEnv, "allow-env", nil, "let recipes read the environment variable `NAME` (repeatable)")
+	flags.BoolVar(&f.provenance, "provenance", false, "add _origin: where each value was read")
+	flags.BoolVar(&f.trace, "trace", false, "print each step on stderr")
+	return f
+}
+
+// load reads the recipes that a command was given.
+func (f *engineFlags) load(paths []string) (*engine.Set, error) {
+	set, err := engine.Load(paths...)
+	if err != nil {
+		return nil, err
+	}
+	if len(set.Inputs) == 0 {
+		return nil, errors.New("no input recipe among " + strings.Join(paths, ", "))
+	}
+	return set.Only(f.only...)
+}
+
+// options gives the library's options. Warnings, and the trace if it was asked for, go to the console.
+func (f *engineFlags) options(cmd *cobra.Command, console *console) (engine.Options, error) {
+	options := engine.Options{Documents: f.documents.options(cmd), Locale: f.locale, AllowEnv: f.allowEnv,
+		Provenance: f.provenance, Vars: map[string]any{}}
+	for _, pair := range f.vars {
+		name, text, ok := strings.Cut(pair, "=")
+		if !ok || name == "" {
+			return options, usagef("--var %s: expected name=value", pair)
+		}
+		options.Vars[name] = text
+	}
+	if f.trace {
+		options.OnEvent = func(e engine.Event) {
+			if line := e.Trace(); line != "" {
+				console.println(line)
+			}
+		}
+	} else {
+		options.OnWarning = func(e engine.Event) { console.println("warning: " + e.Message) }
+	}
+	return options, nil
+}

@@ -1,0 +1,82 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// outputFlags are taken by every command that writes records.
+type outputFlags struct {
+	out     string
+	append  bool
+	resume  bool
+	rejects string
+}
+
+func addOutputFlags(cmd *cobra.Command) *outputFlags {
+	f := &outputFlags{}
+	flags := cmd.Flags()
+	flags.StringVar(&f.out, "out", "", "write to this `file` in place of stdout: "+strings.Join(sink.Extensions(), " "))
+	flags.BoolVar(&f.append, "append", false, "add to the .jsonl of --out")
+	flags.BoolVar(&f.resume, "resume", false, "with --append, pass over the records and the unchanged files that are there")
+	flags.StringVar(&f.rejects, "rejects", "", "keep each rejected record, with its file and reason, in this JSON Lines `file`")
+	return f
+}
+
+// sink gives the sink that the flags name.
+func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink, err error) {
+	switch {
+	case f.resume && !f.append:
+		return nil, usagef("--resume needs --append")
+	case f.append && f.out == "":
+		return nil, usagef("--append needs a .jsonl --out")
+	case f.rejects != "" && files.URL(f.rejects) == files.URL(f.out):
+		return nil, usagef("--rejects and --out name the same file")
+	case f.out == "":
+		return sink.NewStream(console.above(cmd.OutOrStdout()), 0), nil
+	case f.append:
+		out, err = engine.Append(f.out)
+	default:
+		out, err = sink.File(f.out)
+	}
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return out, nil
+}
+
+// apply sets the sink and the keeper of rejects. The caller calls finish after the run.
+func (f *outputFlags) apply(cmd *cobra.Command, console *console, options *engine.Options) (finish func() error, err error) {
+	if options.Sink, err = f.sink(cmd, console); err != nil {
+		return nil, err
+	}
+	extension := filepath.Ext(f.out)
+	options.Resume = f.resume
+	options.Exclude = append(options.Exclude, f.out, sink.StatePath(f.out), strings.TrimSuffix(f.out, extension)+".partial"+extension, f.rejects)
+	if f.rejects == "" {
+		return func() error { return nil }, nil
+	}
+	mode := os.O_TRUNC
+	if f.append {
+		mode = os.O_APPEND
+	}
+	_ = os.MkdirAll(filepath.Dir(f.rejects), 0o777) // opening the file reports it
+	file, err := os.OpenFile(f.rejects, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	if err != nil {
+		return nil, files.Explain(f.rejects, err)
+	}
+	encoder := json.NewEncoder(file)
+	encoder.SetEscapeHTML(false)
+	var failure error
+	options.OnReject = func(reject engine.Reject) { failure = cmp.Or(failure, encoder.Encode(reject)) }
+	return func() error { return cmp.Or(failure, file.Close()) }, nil
+}

@@ -1,0 +1,95 @@
+package main
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+)
+
+// followFiles shows progress, and each failure as it happens.
+func followFiles(console *console, watching bool) func(engine.FileReport) {
+	return func(file engine.FileReport) {
+		if file.Outcome == engine.FileFailed {
+			console.println("failed: " + file.Error)
+		}
+		if !watching {
+			console.progress(file.Done, file.Total, "files")
+		}
+	}
+}
+
+// printSummary tells what a run did: its files, its fields, and a line for each recipe run.
+func printSummary(cmd *cobra.Command, report *engine.Report) {
+	if files := report.Files; files != nil {
+		printSkipped(cmd, files.Skipped)
+		printProblems(cmd, files.Problems)
+		if files.Found > 1 {
+			cmd.PrintErrln(filesLine(files))
+			if report.Records > 0 {
+				cmd.PrintErrln(fillLine(report))
+			}
+		}
+	}
+	for _, run := range report.Recipes {
+		cmd.PrintErrln(recipeLine(run))
+	}
+}
+
+func printProblems(cmd *cobra.Command, problems []engine.FileReport) {
+	for _, file := range problems {
+		switch {
+		case file.Outcome == engine.FileUnmatched:
+			cmd.PrintErrf("unmatched: %s\n", file.File)
+		case file.Outcome == engine.FileEmpty && file.Rejected > 0:
+			cmd.PrintErrf("empty: %s (%d rejected)\n", file.File, file.Rejected)
+		case file.Outcome == engine.FileEmpty:
+			cmd.PrintErrf("empty: %s\n", file.File)
+		}
+	}
+}
+
+func filesLine(files *engine.FileSummary) string {
+	line := fmt.Sprintf("%d files found: %d read, %d failed, %d unmatched, %d empty", files.Found, files.Read, files.Failed, files.Unmatched, files.Empty)
+	return line + ifAny(", %d unchanged", files.Unchanged) + ifAny(", %d skipped", len(files.Skipped)) + ifAny(", %d not reached", files.NotReached)
+}
+
+func fillLine(report *engine.Report) string {
+	var fills []string
+	for _, field := range report.Fields {
+		fills = append(fills, fmt.Sprintf("%s %d/%d", field.Name, field.Filled, report.Records))
+	}
+	return "filled: " + strings.Join(fills, ", ")
+}
+
+func recipeLine(run *engine.RecipeReport) string {
+	line := fmt.Sprintf("%s: %d emitted, %d rejected, %d duplicates, %d skipped%s, %d pages, %d ms", event.Label(run.RecipeID, run.Variant),
+		run.Emitted, run.Rejected, run.Duplicates, run.Skipped, ifAny(", %d steps skipped (see --trace)", run.StepsSkipped), run.Pages, run.DurationMs)
+	if run.Error != "" {
+		line += ", stopped: " + run.Error
+	}
+	return line
+}
+
+// printWritten gives the last line of a command that wrote records.
+func printWritten(cmd *cobra.Command, result sink.Result) {
+	for _, note := range result.Notes {
+		cmd.PrintErrln("note:", note)
+	}
+	if result.Location == "" {
+		cmd.PrintErrf("%d records\n", result.Written)
+	} else {
+		cmd.PrintErrf("%d records written to %s\n", result.Written, result.Location)
+	}
+}
+
+func ifAny(format string, n int) string {
+	if n == 0 {
+		return ""
+	}
+	return fmt.Sprintf(format, n)
+}

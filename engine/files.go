@@ -1,0 +1,179 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/ocw-doc/ocw-doc/engine/pool"
+	"github.com/ocw-doc/ocw-doc/engine/state"
+	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// listFiles finds the files of every batch before any is read, so that progress has a total.
+func (r *runner) listFiles(ctx context.Context, stages []*stage) error {
+	for _, s := range stages {
+		if !s.batch {
+			continue
+		}
+		found, skipped := r.list(s)
+		if err := r.admit(ctx, s, found, skipped); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// admit adds files to a batch and to the summary.
+func (r *runner) admit(ctx context.Context, s *stage, found []File, skipped []files.Skipped) error {
+	s.files = slices.DeleteFunc(slices.Clone(found), func(file File) bool {
+		own := r.isOwnOutput(file)
+		if own {
+			skipped = append(skipped, files.Skipped{Path: file.Name, Reason: "a file of this run"})
+		}
+		return own
+	})
+	if r.report.Files == nil {
+		r.report.Files = &FileSummary{}
+	}
+	summary := r.report.Files
+	summary.Found += len(s.files) + len(skipped)
+	summary.NotReached += len(s.files)
+	summary.Skipped = append(summary.Skipped, skipped...)
+	return r.recall(ctx, s)
+}
+
+func (r *runner) isOwnOutput(file File) bool {
+	return slices.Contains(r.excluded, file.URL)
+}
+
+// runBatch reads files on all cores and commits them in order.
+func (r *runner) runBatch(ctx context.Context, s *stage, list []File) error {
+	lanes := r.options.Documents.Lanes()
+	if slices.ContainsFunc(s.runs, func(run *recipeRun) bool { return run.in.Web }) {
+		lanes = 1 // they share one page
+	}
+	err := pool.Ordered(ctx, lanes, list, func(ctx context.Context, file File, turn pool.Turn) pool.Commit {
+		if past := s.past[file.URL]; past.Unchanged {
+			return func() error { return r.commitUnchanged(s, file, past) }
+		}
+		entry, err := r.begin(s, file)
+		var result *FileResult
+		if err == nil {
+			result, err = r.readSomewhere(ctx, s, file, turn)
+		}
+		return func() error {
+			if err != nil {
+				return err
+			}
+			defer result.Close()
+			return r.commitFile(s, file, entry, result)
+		}
+	})
+	if errors.Is(err, walk.ErrEnough) {
+		return nil
+	}
+	return err
+}
+
+// readSomewhere reads a file in this process, unless the options or its past say otherwise.
+func (r *runner) readSomewhere(ctx context.Context, s *stage, file File, turn pool.Turn) (*FileResult, error) {
+	switch {
+	case r.options.ReadFile != nil:
+		return r.options.ReadFile(ctx, file)
+	case r.options.Isolate != nil && s.past[file.URL].Suspect:
+		select {
+		case <-turn: // one at a time, as it may take all the memory there is
+			return r.options.Isolate(ctx, file)
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+	return r.readFile(ctx, s, file), nil
+}
+
+// commitFile writes a file's records. Duplicates and maxRecords are decided here, in file order.
+func (r *runner) commitFile(s *stage, file File, entry *state.Entry, result *FileResult) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	report := FileReport{File: file.Name, URL: file.URL, RecipeID: result.RecipeID, Error: result.Error, ErrorKind: result.ErrorKind, Err: result.err}
+	err := r.journalled(entry, result, func() (whole bool, err error) {
+		whole = true
+		for _, part := range result.Parts {
+			if part.Run < 0 || part.Run >= len(s.runs) {
+				return false, fmt.Errorf("%s: its result belongs to other recipes", file.Name)
+			}
+			run := s.runs[part.Run]
+			before := run.report.Counts
+			run.file = file.Name
+			run.count(part.Tally)
+			if err := part.Held.Replay(run, result.Error == ""); err != nil {
+				return false, err
+			}
+			after := run.report.Counts
+			report.Records += after.Emitted + after.Skipped + after.Duplicates - before.Emitted - before.Skipped - before.Duplicates
+			report.Rejected += after.Rejected - before.Rejected
+			whole = whole && !run.full() && !run.sampled(0)
+		}
+		return whole, nil
+	})
+	if err = cmp.Or(err, r.flushLocked()); err != nil {
+		return err
+	}
+	switch {
+	case result.Error != "":
+		report.Outcome = FileFailed
+	case result.RecipeID == "":
+		report.Outcome = FileUnmatched
+	case report.Records == 0:
+		report.Outcome = FileEmpty
+	default:
+		report.Outcome = FileRead
+	}
+	return r.reportFile(s, report)
+}
+
+// reportFile counts a file. It gives walk.ErrEnough when no recipe run wants more.
+func (r *runner) reportFile(s *stage, file FileReport) error {
+	summary := r.report.Files
+	summary.add(file)
+	switch file.Outcome {
+	case FileFailed:
+		if s.failed++; s.failed == 1 {
+			s.firstFailure = file
+		}
+	case FileRead, FileEmpty, FileUnchanged:
+		s.good++
+	}
+	if r.options.OnFile != nil {
+		file.Total = summary.Found - len(summary.Skipped)
+		file.Done = file.Total - summary.NotReached
+		r.options.OnFile(file)
+	}
+	if slices.ContainsFunc(s.runs, func(run *recipeRun) bool { return !run.full() && !run.sampled(0) }) {
+		return nil
+	}
+	return walk.ErrEnough
+}
+
+// judge fails a batch in which nothing could be read, so that it does not replace a good output.
+func (s *stage) judge() {
+	if !s.batch || s.good > 0 || s.runs[0].runner.options.Watch {
+		return
+	}
+	run := s.runs[0]
+	if i := slices.IndexFunc(s.runs, func(run *recipeRun) bool { return run.in.ID == s.firstFailure.RecipeID }); i >= 0 {
+		run = s.runs[i]
+	}
+	switch {
+	case s.failed == 1:
+		run.report.Error, run.report.ErrorKind = s.firstFailure.cause(), s.firstFailure.ErrorKind
+	case s.failed > 1:
+		run.report.Error, run.report.ErrorKind = fmt.Sprintf("all %d files failed", s.failed), s.firstFailure.ErrorKind
+	case len(s.files) == 0:
+		run.fail(errors.New("no documents were found; check the path"))
+	}
+}

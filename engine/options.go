@@ -1,0 +1,77 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+)
+
+// Options steer a run. The zero value runs each recipe on its own start points and keeps the records in the report.
+type Options struct {
+	// In names the documents in place of the recipes' start points: files, folders, globs, URLs or "-".
+	// Each goes to the first recipe whose match fits it.
+	In []string
+	// Exclude names files that a folder may hold but that are no documents, such as the run's own output.
+	Exclude []string
+	// Vars win over those of the recipes. Text takes the type of the var that it replaces.
+	Vars map[string]any
+	Sink sink.Sink
+
+	Documents  DocumentOptions
+	Hooks      map[string]Hook
+	Locale     string   // settles ambiguous numbers and dates, unless the output recipe names one
+	AllowEnv   []string // the variables that recipes may read as env.NAME
+	Provenance bool     // give each record the origins of its values
+
+	Dedupe      Dedupe
+	Resume      bool // pass over the records, and the unchanged files, that the sink has
+	Watch       bool // go on reading files as they appear or change, until the context ends
+	Parallel    int  // input recipes at once; 0 is 1
+	StopOnError bool // after a recipe fails, start no other
+	Debug       bool // add the scope and the mapping's steps to record events
+	DryRun      bool // in a recipe with once, stop before the step that has the effect
+	Sample      Sample
+
+	// OnEvent gets every event. OnWarning gets only warnings, which costs the run nothing.
+	// These four are called one at a time.
+	OnEvent   func(Event)
+	OnWarning func(Event)
+	OnFile    func(FileReport)
+	OnReject  func(Reject)
+
+	// Files stands in for In when the documents have been listed elsewhere, and ReadFile reads one of
+	// them in place of this process. Isolate does so only for a file that was being read when a run died.
+	Files    []File
+	ReadFile func(context.Context, File) (*FileResult, error)
+	Isolate  func(context.Context, File) (*FileResult, error)
+}
+
+// Dedupe says how far a record's key is remembered.
+type Dedupe string
+
+// The reaches of a key. The default is DedupeRun, and in worker mode DedupeRecipe.
+const (
+	DedupeRun    Dedupe = "run"
+	DedupeRecipe Dedupe = "recipe"
+	DedupeOff    Dedupe = "off"
+)
+
+// A Sample bounds each recipe run, for a preview. A bound of 0 is none.
+type Sample struct {
+	MaxRecords int
+	MaxPages   int
+	MaxTime    time.Duration
+}
+
+// A Reject is a record that was not written, with the reason.
+type Reject struct {
+	File     string          `json:"file,omitempty"`
+	URL      string          `json:"url"`
+	RecipeID string          `json:"recipeId"`
+	Field    string          `json:"field"`
+	Reason   string          `json:"reason"`
+	Record   json.RawMessage `json:"record"` // as far as it could be mapped
+	Origin   json.RawMessage `json:"origin,omitempty"`
+}

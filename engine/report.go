@@ -1,0 +1,164 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// A Report says what a run did.
+type Report struct {
+	OutputID   string          `json:"outputId"`
+	Recipes    []*RecipeReport `json:"recipes"`
+	Records    int             `json:"records"`
+	Files      *FileSummary    `json:"files,omitempty"` // for a batch
+	Fields     []FieldFill     `json:"fields,omitempty"`
+	Sink       sink.Result     `json:"sink"`
+	DurationMs int64           `json:"durationMs"`
+
+	// Kept has the records when the run was given no sink.
+	Kept []Record `json:"-"`
+
+	began bool
+}
+
+// Began reports whether the run got as far as opening its sink.
+func (r *Report) Began() bool { return r.began }
+
+// A RecipeReport is one recipe run: a recipe, a variant of its matrix, or a worker's item.
+type RecipeReport struct {
+	RecipeID string  `json:"recipeId"`
+	Variant  *Object `json:"variant,omitempty"`
+	Item     string  `json:"item,omitempty"`
+	Mode     string  `json:"mode"`
+	event.Counts
+	DurationMs int64         `json:"durationMs"`
+	Captchas   walk.Captchas `json:"captchas,omitzero"`
+	StoppedBy  string        `json:"stoppedBy,omitempty"`
+	Error      string        `json:"error,omitempty"`
+	ErrorKind  string        `json:"errorKind,omitempty"`
+
+	// Err is Error as a value. It is nil for a batch, whose errors belong to its files.
+	Err error `json:"-"`
+}
+
+// A FieldFill counts the written records in which a field has a value.
+type FieldFill struct {
+	Name   string `json:"name"`
+	Filled int    `json:"filled"`
+}
+
+// Outcome is what became of a file.
+type Outcome string
+
+// The outcomes.
+const (
+	FileRead      Outcome = "read"      // it gave records
+	FileEmpty     Outcome = "empty"     // it was read and gave none
+	FileFailed    Outcome = "failed"    // it could not be read, or a step failed
+	FileUnmatched Outcome = "unmatched" // no recipe's match fits it
+	FileUnchanged Outcome = "unchanged" // an earlier run has read it
+)
+
+// A FileSummary counts the files of a batch. All the other counts, and the skipped, add up to Found.
+type FileSummary struct {
+	Found      int `json:"found"`
+	Read       int `json:"read"`
+	Empty      int `json:"empty"`
+	Failed     int `json:"failed"`
+	Unmatched  int `json:"unmatched"`
+	Unchanged  int `json:"unchanged"`
+	NotReached int `json:"notReached"` // because of maxRecords or an interruption
+
+	Skipped []files.Skipped `json:"skipped,omitempty"`
+	// Problems lists the files that failed, were empty or fitted no recipe.
+	Problems []FileReport `json:"problems,omitempty"`
+}
+
+// A FileReport is what became of one file.
+type FileReport struct {
+	File      string  `json:"file"`
+	URL       string  `json:"url"`
+	RecipeID  string  `json:"recipeId,omitempty"`
+	Outcome   Outcome `json:"outcome"`
+	Records   int     `json:"records"`
+	Rejected  int     `json:"rejected,omitempty"`
+	Error     string  `json:"error,omitempty"`
+	ErrorKind string  `json:"errorKind,omitempty"`
+	Err       error   `json:"-"`
+
+	// Done of Total files have now been dealt with.
+	Done, Total int `json:"-"`
+}
+
+// cause gives the error of a failed step without the file's name before it.
+func (f FileReport) cause() string {
+	if rest, ok := strings.CutPrefix(f.Error, f.File+": step "); ok {
+		return "step " + rest
+	}
+	return f.Error
+}
+
+// Failed reports whether a recipe run or a file failed.
+func (r *Report) Failed() bool { return r.stopped() || r.Files != nil && r.Files.Failed > 0 }
+
+func (r *Report) stopped() bool {
+	return slices.ContainsFunc(r.Recipes, func(run *RecipeReport) bool { return run.Error != "" })
+}
+
+func (r *Report) recipeErrors() (err error) {
+	for _, run := range r.Recipes {
+		if run.Err != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", event.Label(run.RecipeID, run.Variant), run.Err))
+		}
+	}
+	return err
+}
+
+func (s *FileSummary) add(file FileReport) {
+	switch file.Outcome {
+	case FileRead:
+		s.Read++
+	case FileUnchanged:
+		s.Unchanged++
+	case FileEmpty:
+		s.Empty++
+	case FileFailed:
+		s.Failed++
+	case FileUnmatched:
+		s.Unmatched++
+	}
+	if s.NotReached--; file.Outcome != FileRead && file.Outcome != FileUnchanged {
+		s.Problems = append(s.Problems, file)
+	}
+}
+
+// errorKind sorts an error by the first kind that fits any cause of it.
+func errorKind(err error) string {
+	var kinded interface{ ErrorKind() string }
+	if errors.As(err, &kinded) {
+		return kinded.ErrorKind()
+	}
+	if kind := fetch.Kind(err); kind != "" {
+		return kind
+	}
+	if errors.Is(err, context.DeadlineExceeded) {
+		return "timeout"
+	}
+	if _, ok := errors.AsType[*mapping.Rejection](err); ok {
+		return "mapping"
+	}
+	if _, ok := errors.AsType[*walk.StepError](err); ok {
+		return "step"
+	}
+	return "error"
+}

@@ -1,0 +1,107 @@
+package engine
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+
+	"github.com/ocw-doc/ocw-doc/engine/pool"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/engine/state"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// A journal is a sink that remembers which file gave which records.
+type journal = *state.Output
+
+// Append makes a sink that adds to a JSON Lines file, and keeps beside it what resuming needs.
+func Append(path string) (sink.Sink, error) { return state.NewOutput(path) }
+
+// fingerprint changes with whatever could change the records of an unchanged file.
+func (r *runner) fingerprint() string {
+	read := r.options.Documents.Read
+	read.Password = ""
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %v %v %q %v", r.set.Bundle(), r.set.IDs(), read, r.options.Locale, r.options.Provenance))
+	return hex.EncodeToString(sum[:12])
+}
+
+// entryFor describes a file as it is now. It gives nil for one that is not on this disk.
+func (r *runner) entryFor(s *stage, file File) *state.Entry {
+	if !files.IsURL(file.URL) || file.URL == stdinURL {
+		return nil
+	}
+	entry := &state.Entry{File: state.File{URL: file.URL, Scope: s.scope}, Recipes: r.recipesPrint(), Replaces: r.options.Resume}
+	if path, err := files.Path(file.URL); err == nil {
+		entry.Hash = state.Hash(path)
+	}
+	return entry
+}
+
+// recall asks the journal about each file of a batch, before any record is written:
+// the keys of a changed file must not keep out the records that replace them.
+func (r *runner) recall(ctx context.Context, s *stage) error {
+	out, ok := r.options.Sink.(journal)
+	if s.past = map[string]state.Past{}; !ok || !r.options.Resume {
+		return nil
+	}
+	return pool.Ordered(ctx, r.options.Documents.Lanes(), s.files, func(_ context.Context, file File, _ pool.Turn) pool.Commit {
+		var entry *state.Entry
+		if out.Knows(state.File{URL: file.URL, Scope: s.scope}) {
+			entry = r.entryFor(s, file)
+		}
+		return func() (err error) {
+			if entry != nil {
+				s.past[file.URL], err = out.Recall(entry)
+			}
+			return err
+		}
+	})
+}
+
+// begin notes that a file is in flight. Its hash is taken first, so that a change while it is read shows next time.
+func (r *runner) begin(s *stage, file File) (*state.Entry, error) {
+	out, ok := r.options.Sink.(journal)
+	if !ok {
+		return nil, nil
+	}
+	entry := r.entryFor(s, file)
+	if entry == nil {
+		return nil, nil
+	}
+	return entry, out.Begin(entry.File)
+}
+
+// journalled runs write so that a crash leaves all of the file's records or none.
+// write reports whether those were all that the file holds.
+func (r *runner) journalled(entry *state.Entry, result *FileResult, write func() (whole bool, err error)) error {
+	out, ok := r.options.Sink.(journal)
+	if !ok || entry == nil {
+		_, err := write()
+		return err
+	}
+	if result.Error != "" {
+		if _, err := write(); err != nil {
+			return err
+		}
+		return out.Fail(entry.File)
+	}
+	entry.RecipeID = result.RecipeID
+	return out.Commit(entry, write)
+}
+
+func (r *runner) commitUnchanged(s *stage, file File, past state.Past) error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	report := FileReport{File: file.Name, URL: file.URL, RecipeID: past.RecipeID, Outcome: FileUnchanged, Records: past.Records}
+	if past.RecipeID == "" {
+		report.Outcome = FileUnmatched
+	}
+	for _, run := range s.runs {
+		if run.in.ID == past.RecipeID {
+			run.report.Skipped += past.Records
+			break
+		}
+	}
+	return r.reportFile(s, report)
+}

@@ -1,0 +1,169 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/suggest"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// A runner is what the recipe runs of one call share: the options, the sink, the keys and the report.
+type runner struct {
+	set     *Set
+	options Options
+	walking walk.Options
+	vars    *value.Object
+	began   time.Time
+
+	excluded     []string // URLs of the run's own files
+	recipesPrint func() string
+
+	mu      sync.Mutex // guards the sink, the keys, the reports and the listeners
+	report  Report
+	seen    keySet
+	sinkErr error
+}
+
+// newRunner checks the options against the set. The caller closes the runner.
+func newRunner(set *Set, options Options) (*runner, error) {
+	r := &runner{set: set, options: options, began: time.Now(), seen: keySet{}, vars: value.NewObject(),
+		report: Report{OutputID: set.Output.ID, Recipes: []*RecipeReport{}}}
+	r.walking = walk.Options{Documents: options.Documents, Hooks: options.Hooks, Locale: options.Locale, AllowEnv: options.AllowEnv,
+		Origins: options.Provenance, Debug: options.Debug, Tracing: options.OnEvent != nil}
+	r.recipesPrint = sync.OnceValue(r.fingerprint)
+	for _, path := range options.Exclude {
+		r.excluded = append(r.excluded, files.URL(path))
+	}
+	for _, source := range set.Sources {
+		if source.File != "" {
+			r.excluded = append(r.excluded, files.URL(source.File))
+		}
+	}
+	for _, field := range set.Output.Fields {
+		r.report.Fields = append(r.report.Fields, FieldFill{Name: field.Name})
+	}
+	for _, name := range slices.Sorted(maps.Keys(options.Vars)) {
+		v, err := value.FromGo(options.Vars[name])
+		if err != nil {
+			return nil, fmt.Errorf("var %s: %w", name, err)
+		}
+		r.vars.Set(name, v)
+	}
+	if options.Sink == nil {
+		r.options.Sink = &sink.Memory{}
+	}
+	if !slices.Contains([]Dedupe{"", DedupeRun, DedupeRecipe, DedupeOff}, options.Dedupe) {
+		return nil, fmt.Errorf("unknown dedupe %q; use run, recipe or off", options.Dedupe)
+	}
+	return r, errors.Join(r.checkHooks(), options.Documents.Check(), checkLocale(options.Locale))
+}
+
+// close releases what the recipe runs shared.
+func (r *runner) close() error { return nil }
+
+func (r *runner) checkHooks() (err error) {
+	for _, in := range r.set.Inputs {
+		for _, use := range in.Hooks {
+			if r.options.Hooks[use.Name] == nil {
+				hint := suggest.DidYouMean(use.Name, slices.Sorted(maps.Keys(r.options.Hooks)))
+				err = errors.Join(err, fmt.Errorf("%s %s: unknown hook %q%s", in.ID, use.Path, use.Name, hint))
+			}
+		}
+	}
+	return err
+}
+
+func (r *runner) newSession(in *recipe.Input) *walk.Session {
+	return walk.NewSession(r.set, in, &r.walking)
+}
+
+// varsFor puts the caller's vars over those of a variant or an item.
+func (r *runner) varsFor(in *recipe.Input, variant *value.Object) *value.Object {
+	vars := variant.Without()
+	for name, v := range r.vars.All() {
+		vars.Set(name, typedLike(in.Keys.Object("vars").Get(name), v))
+	}
+	return vars
+}
+
+// typedLike reads text as a number or a boolean where the recipe's own var is one.
+func typedLike(declared, v any) any {
+	text, _ := v.(string)
+	switch declared.(type) {
+	case float64, value.BigInt:
+		if number, err := value.ParseJSON(text); err == nil && value.Text(number) == text {
+			return number
+		}
+	case bool:
+		if truth, err := strconv.ParseBool(text); err == nil {
+			return truth
+		}
+	}
+	return v
+}
+
+// notify tells the listeners.
+func (r *runner) notify(e event.Event) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.notifyLocked(e)
+}
+
+func (r *runner) notifyLocked(e event.Event) {
+	if e.At.IsZero() {
+		e.At = time.Now()
+	}
+	if r.options.OnEvent != nil {
+		r.options.OnEvent(e)
+	}
+	if r.options.OnWarning != nil && (e.Type == event.Warning || e.Type == event.Error && e.Reason != stoppedReason) {
+		r.options.OnWarning(e)
+	}
+}
+
+// stoppedReason marks the error event of a failed run, which the report tells of too.
+const stoppedReason = "stopped"
+
+// openSink opens the sink, and passes on what loading had to say.
+func (r *runner) openSink() error {
+	if _, keyed := r.options.Sink.(sink.Keyed); r.options.Resume && !keyed {
+		return errors.New("resuming needs a sink that knows its keys, such as an appended .jsonl file")
+	}
+	for _, warning := range r.set.Warnings {
+		r.notify(event.Event{Type: event.Warning, RecipeID: warning.RecipeID, Message: warning.String()})
+	}
+	err := r.options.Sink.Open(r.set.Output)
+	r.report.began = err == nil
+	return err
+}
+
+// closeSink closes the sink and finishes the report.
+func (r *runner) closeSink(complete bool) (err error) {
+	r.report.Sink, err = r.options.Sink.Close(complete && r.sinkErr == nil)
+	if memory, ok := r.options.Sink.(*sink.Memory); ok {
+		r.report.Kept = memory.Records
+	}
+	r.report.DurationMs = time.Since(r.began).Milliseconds()
+	if r.sinkErr != nil {
+		return r.sinkErr
+	}
+	return err
+}
+
+func (r *runner) flushLocked() error {
+	if flusher, ok := r.options.Sink.(sink.Flusher); ok && r.sinkErr == nil {
+		r.sinkErr = flusher.Flush()
+	}
+	return r.sinkErr
+}

@@ -1,0 +1,264 @@
+// Package state lets an appended output be resumed, by key and by file.
+//
+// Beside records.jsonl lies records.jsonl.state, a journal of JSON lines. It says which bytes of
+// the output came from which file, with the hashes of that file and of the recipes. A file's
+// records are announced, written, and then entered, so after a crash the output is cut back to
+// the last whole file. Records that replace older ones are appended too; the older ones go when
+// the output is rewritten and renamed. An output that was changed by other hands is never cut:
+// its journal is dropped, and its lines are known by their own _key and _source.
+package state
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// A File names a document within an output.
+type File struct {
+	URL   string `json:"url"`
+	Scope string `json:"scope,omitempty"` // tells apart batches over the same file
+}
+
+// An Entry is one reading of a file, and the bytes that it added to the output.
+type Entry struct {
+	File
+	Hash     string `json:"hash,omitempty"` // "" when the file must be read again
+	Recipes  string `json:"recipes,omitempty"`
+	RecipeID string `json:"recipeId,omitempty"`
+	Records  int    `json:"records,omitempty"`
+	Start    int64  `json:"start"`
+	End      int64  `json:"end"`
+	CRC      uint32 `json:"crc,omitempty"`
+	Replaces bool   `json:"replaces,omitempty"` // earlier entries of the file are to be dropped
+	Adopted  bool   `json:"adopted,omitempty"`  // found in the output, with no journal to explain it
+
+	replacedBy *Entry
+	released   bool // its keys no longer count
+}
+
+// Past is what an earlier run did with a file.
+type Past struct {
+	Unchanged bool
+	Suspect   bool // it was being read when a run died
+	RecipeID  string
+	Records   int
+}
+
+// An Output is a JSON Lines file that is added to. It is a keyed sink.
+type Output struct {
+	path      string
+	keyFields []string
+	lock      io.Closer
+	file      *os.File
+	stream    *sink.Stream
+	counter   counter
+	keys      map[string]int
+	written   int
+	notes     []string
+	torn      bool // the records of a file are written only in part
+
+	mu       sync.Mutex // guards what follows, which readers of files reach too
+	journal  *os.File
+	entries  []*Entry // by Start
+	byURL    map[string][]*Entry
+	suspects map[File]bool
+}
+
+// NewOutput names the file to add to.
+func NewOutput(path string) (*Output, error) {
+	if !strings.EqualFold(filepath.Ext(path), ".jsonl") {
+		return nil, fmt.Errorf("%s: only a .jsonl file can be appended to", path)
+	}
+	path, err := files.Target(path)
+	return &Output{path: path}, err
+}
+
+// Open implements sink.Sink. It repairs what a crash left.
+func (o *Output) Open(output *mapping.Output) (err error) {
+	if err := sink.CheckReserved(output); err != nil {
+		return err
+	}
+	for _, field := range output.Fields {
+		if field.Key {
+			o.keyFields = append(o.keyFields, field.Name)
+		}
+	}
+	if o.lock, err = files.Lock(o.path); err != nil {
+		return err
+	}
+	if err = o.load(); err != nil {
+		return errors.Join(err, o.release())
+	}
+	return nil
+}
+
+// counter passes bytes to the output, and knows where it ends and the checksum of the latest ones.
+type counter struct {
+	file *os.File
+	end  int64
+	crc  uint32
+}
+
+func (c *counter) Write(p []byte) (int, error) {
+	n, err := c.file.WriteAt(p, c.end)
+	c.end, c.crc = c.end+int64(n), crc32.Update(c.crc, crc32.IEEETable, p[:n])
+	return n, err
+}
+
+// Write implements sink.Sink.
+func (o *Output) Write(record *sink.Record) error {
+	if record.Key != "" {
+		o.keys[record.Key]++
+	}
+	o.written++
+	return o.stream.Write(record)
+}
+
+// Flush implements sink.Flusher.
+func (o *Output) Flush() error { return o.stream.Flush() }
+
+// Has implements sink.Keyed.
+func (o *Output) Has(key string) (bool, error) { return o.keys[key] > 0, nil }
+
+// Hash tells versions of a file apart. It is "" for a file that cannot be read.
+func Hash(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return "" // reading a pipe would use it up
+	}
+	buffer, _ := hashBuffers.Get().(*[64 << 10]byte)
+	defer hashBuffers.Put(buffer)
+	digest := xxhash.New()
+	size, err := io.CopyBuffer(digest, struct{ io.Reader }{file}, buffer[:])
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprintf("%d:%016x", size, digest.Sum64())
+}
+
+var hashBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
+
+// Knows reports whether an earlier run met the file.
+func (o *Output) Knows(file File) bool {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.suspects[file] || o.byURL[file.URL] != nil
+}
+
+// Recall compares a file as it is now with its last reading. The keys of a changed file are forgotten.
+func (o *Output) Recall(now *Entry) (Past, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	own := slices.DeleteFunc(slices.Clone(o.byURL[now.URL]), func(e *Entry) bool { return e.Adopted || e.Scope != now.Scope })
+	if len(own) > 0 {
+		if last := own[len(own)-1]; last.Hash != "" && last.Hash == now.Hash && last.Recipes == now.Recipes && !last.released {
+			return Past{Unchanged: true, RecipeID: last.RecipeID, Records: last.Records}, nil
+		}
+	}
+	for _, entry := range own {
+		if err := o.forgetKeys(entry); err != nil {
+			return Past{}, err
+		}
+	}
+	return Past{Suspect: o.suspects[now.File]}, nil
+}
+
+// Begin notes that a file is being read.
+func (o *Output) Begin(file File) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	return o.note(line{Begin: &file})
+}
+
+// Fail notes that a file failed without harm to the process. One that was suspect stays so.
+func (o *Output) Fail(file File) error {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.suspects[file] {
+		return nil
+	}
+	return o.note(line{Failed: &file})
+}
+
+// Commit enters what write adds to the output as the records of one file.
+// write reports whether they are all that the file holds.
+func (o *Output) Commit(entry *Entry, write func() (whole bool, err error)) error {
+	if err := o.Flush(); err != nil {
+		return err
+	}
+	o.mu.Lock()
+	err := o.note(line{Writing: new(o.counter.end)})
+	o.mu.Unlock()
+	if err != nil {
+		return err
+	}
+	before := o.written
+	entry.Start, o.counter.crc, o.torn = o.counter.end, 0, true
+	whole, err := write()
+	if err = cmp.Or(err, o.Flush()); err != nil {
+		return err
+	}
+	entry.End, entry.CRC, entry.Records = o.counter.end, o.counter.crc, o.written-before
+	if !whole {
+		entry.Hash = ""
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if err := o.note(line{Entry: entry}); err != nil {
+		return err
+	}
+	o.enter(entry)
+	o.torn = false
+	return nil
+}
+
+// enter adds an entry to the tables, and marks those that it replaces.
+func (o *Output) enter(entry *Entry) {
+	delete(o.suspects, entry.File)
+	o.byURL[entry.URL] = append(slices.DeleteFunc(o.byURL[entry.URL], func(old *Entry) bool {
+		if entry.Replaces && (old.Adopted && old.RecipeID == entry.RecipeID || !old.Adopted && old.Scope == entry.Scope) {
+			old.replacedBy = entry
+		}
+		return old.replacedBy != nil
+	}), entry)
+	o.entries = append(o.entries, entry)
+}
+
+// Close implements sink.Sink. What was committed stays, whether or not the run finished.
+func (o *Output) Close(bool) (sink.Result, error) {
+	var err error
+	if !o.torn { // else the journal tells the next run where to cut
+		err = cmp.Or(o.Flush(), o.file.Sync())
+		if err == nil {
+			err = cmp.Or(o.DropReplaced(), o.rewriteJournal())
+		}
+	}
+	return sink.Result{Written: o.written, Location: o.path, Notes: o.notes}, errors.Join(err, o.release())
+}
+
+func (o *Output) release() (err error) {
+	for _, file := range []*os.File{o.file, o.journal} {
+		if file != nil {
+			err = errors.Join(err, file.Close())
+		}
+	}
+	return errors.Join(err, o.lock.Close())
+}
