@@ -1,47 +1,28 @@
+// Package mapping turns what a recipe's steps have bound into typed records.
+//
+// [NewOutput] compiles the fields of an output recipe, and [Compile] binds an input recipe's rules to them.
+// For each emit, [Mapper.Map] reads every rule's value and transforms it; then it coerces and validates
+// each field, applies its policy, and runs the checks. Values keep their origins throughout.
 package mapping
 
 import (
 	"context"
 	"errors"
-	"github.com/ocw-doc/ocw-doc/engine/define"
+
 	"github.com/ocw-doc/ocw-doc/engine/template"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
-// FieldShape defines a field of an output recipe.
-func FieldShape() *define.Shape { return define.Any() }
-
-// RuleShape defines a rule of a mapping.
-func RuleShape() *define.Shape { return define.Any() }
-
-// An Output is a compiled output recipe.
-type Output struct {
-	ID, Description string
-	Fields          []*Field
-}
-
-// A Field is a declared member of a record.
-type Field struct {
-	Name, Type, Generated string
-	Key                   bool
-	Items                 *Field
-	Fields                []*Field
-}
-
-// NewOutput compiles an output recipe whose shape was checked: its fields, onMissing, locale and checks.
-func NewOutput(recipe *value.Object) (*Output, []define.Problem) { return &Output{}, nil }
-
 // A Mapper turns scopes into records. It is safe for concurrent use.
-type Mapper struct{}
-
-// Compile binds the mapping of an input recipe to an output. Problems have paths under "mapping".
-// checkName gives the problem, if there is one, with the first segment of a path.
-func Compile(output *Output, rules *value.Object, checkName func(path string) *define.Problem) (*Mapper, []define.Problem) {
-	return &Mapper{}, nil
+type Mapper struct {
+	output *Output
+	record *slot
+	rules  []*rule
+	hooks  [][2]string
 }
 
 // Hooks gives the path of each hook transform, such as mapping.total.transform.1, with the hook's name.
-func (m *Mapper) Hooks() [][2]string { return nil }
+func (m *Mapper) Hooks() [][2]string { return m.hooks }
 
 // Env is what one emit gives the mapping.
 type Env struct {
@@ -57,7 +38,7 @@ type Env struct {
 
 // A Result is a record, or the reason why there is none.
 type Result struct {
-	Data     *value.Object            // plain values only; what could be mapped, when Rejected is set
+	Data     *value.Object            // plain values only; what could be mapped, when there is a rejection
 	Key      string                   // "" for none
 	Origins  map[string]*value.Origin // by field path, such as lines[2].qty
 	Trace    *value.Object            // under Debug
@@ -65,11 +46,55 @@ type Result struct {
 }
 
 // A Rejection is why a record was dropped. As an error it is a failure under the fail policy.
-type Rejection struct{ Field, Reason string }
+type Rejection struct {
+	Field, Reason string
+	cause         error
+}
 
 func (r *Rejection) Error() string { return "mapping failed: " + r.Field + ": " + r.Reason }
 
-// Map makes one record.
+func (r *Rejection) Unwrap() error { return r.cause }
+
+var errMissing = errors.New("missing")
+
+// A run is the making of one record. Its first problem decides; the rest is mapped only to be shown with it.
+type run struct {
+	ctx    context.Context
+	env    *Env
+	output *Output
+	result Result
+	failed bool // the rejection stops the step
+}
+
+func (r *run) reject(path string, cause error, p policy) {
+	if r.result.Rejected == nil {
+		r.result.Rejected, r.failed = &Rejection{path, cause.Error(), cause}, p != policySkipRecord
+	}
+}
+
+// Map makes one record. A failure is a [*Rejection], and comes with what could be mapped.
 func (m *Mapper) Map(ctx context.Context, env *Env) (Result, error) {
-	return Result{}, errors.ErrUnsupported
+	r := &run{ctx: ctx, env: env, output: m.output}
+	if env.Origins {
+		r.result.Origins = map[string]*value.Origin{}
+	}
+	if env.Debug {
+		r.result.Trace = value.NewObject()
+	}
+	values := r.evaluate(m.rules, len(m.record.members), env.Scope, "")
+	for i, member := range m.record.members {
+		if member.Generated != "" {
+			values[i] = generate(member.Generated, env)
+		}
+		values[i] = r.finish(member, values[i], member.Name)
+	}
+	r.result.Data = value.ObjectOf(m.record.names, values)
+	if r.result.Rejected == nil {
+		r.check()
+	}
+	if r.failed {
+		return Result{Data: r.result.Data, Origins: r.result.Origins, Trace: r.result.Trace}, r.result.Rejected
+	}
+	r.result.Key = m.output.keyOf(values)
+	return r.result, nil
 }

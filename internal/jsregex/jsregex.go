@@ -24,10 +24,11 @@ import (
 
 // A Regexp is a compiled JavaScript pattern, safe for concurrent use.
 type Regexp struct {
-	engine *regexp2.Regexp
-	groups int
-	sticky bool
-	plan   func() *plan // made for the first long text
+	engine  *regexp2.Regexp
+	parsing syntax.ParseOptions
+	groups  int
+	sticky  bool
+	plan    func() *plan // made for the first long text
 }
 
 // Compile reads a pattern with JavaScript's flags. The flags g and d are accepted and do nothing.
@@ -43,11 +44,13 @@ func Compile(pattern, flags string) (*Regexp, error) {
 		return nil, fmt.Errorf("invalid pattern /%s/: %s", pattern, cause)
 	}
 	engine.MatchTimeout = time.Duration(limits.PatternSeconds.Max) * time.Second
+	parsing := syntax.ParseOptions{RegexOptions: syntax.RegexOptions(options), MaintainCaptureOrder: true}
 	return &Regexp{
-		engine: engine,
-		groups: len(engine.GetGroupNumbers()) - 1,
-		sticky: strings.Contains(flags, "y"),
-		plan:   sync.OnceValue(func() *plan { return newPlan(pattern, syntax.RegexOptions(options)) }),
+		parsing: parsing,
+		engine:  engine,
+		groups:  len(engine.GetGroupNumbers()) - 1,
+		sticky:  strings.Contains(flags, "y"),
+		plan:    sync.OnceValue(func() *plan { return newPlan(pattern, parsing) }),
 	}, nil
 }
 
@@ -73,6 +76,22 @@ func optionsOf(flags string) (regexp2.RegexOptions, error) {
 
 // Groups is the number of capturing groups.
 func (r *Regexp) Groups() int { return r.groups }
+
+// GroupIsInBranch reports whether a group lies in one of several alternatives, so that a match may take another.
+func (r *Regexp) GroupIsInBranch(group int) bool {
+	if group > r.groups || !strings.Contains(r.String(), "|") {
+		return false
+	}
+	tree, err := syntax.Parse(r.String(), r.parsing)
+	return err == nil && inBranch(tree.Root, group, false)
+}
+
+func inBranch(n *node, group int, branched bool) bool {
+	if n.T == syntax.NtCapture && n.M == group {
+		return branched
+	}
+	return slices.ContainsFunc(n.Children, func(child *node) bool { return inBranch(child, group, branched || n.T == syntax.NtAlternate) })
+}
 
 // String gives the pattern as written.
 func (r *Regexp) String() string { return r.engine.String() }

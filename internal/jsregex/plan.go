@@ -17,8 +17,8 @@ type plan struct {
 	ahead    reach    // what an attempt sees after the start
 }
 
-func newPlan(pattern string, options syntax.RegexOptions) *plan {
-	tree, err := syntax.Parse(pattern, syntax.ParseOptions{RegexOptions: options, MaintainCaptureOrder: true})
+func newPlan(pattern string, options syntax.ParseOptions) *plan {
+	tree, err := syntax.Parse(pattern, options)
 	if err != nil {
 		return &plan{}
 	}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -21,13 +22,23 @@ func Text(v any) string {
 	case float64:
 		return string(AppendNumber(nil, v))
 	case Instant:
-		return v.UTC().Format(InstantLayout)
+		return v.ISO()
 	case Handle:
 		data, _ := v.Data() // callers that can report the error Resolve first
 		return Text(data)
 	default:
 		return JSON(v)
 	}
+}
+
+// ISO writes the moment in [InstantLayout].
+func (t Instant) ISO() string {
+	if t.Nanosecond() != 0 {
+		return t.UTC().Format(InstantLayout)
+	}
+	var buffer [32]byte
+	text := t.UTC().AppendFormat(buffer[:0], time.RFC3339) // the time package has a quick way for this layout
+	return string(append(text[:len(text)-1], ".000Z"...))
 }
 
 // AppendNumber writes a number as JavaScript does.

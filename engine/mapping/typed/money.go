@@ -25,6 +25,14 @@ func Money(text string, o Options) (number any, code string, err error) {
 	return number, code, err
 }
 
+// CurrencyOf gives the code of an amount whose size is already known, by the rules of [Money].
+func CurrencyOf(text string, o Options) (string, error) {
+	for t := range tokens(text) {
+		return amount{text: text, money: findMention(t.before, t.after)}.code(o)
+	}
+	return o.Currency, nil
+}
+
 // A moneyMention is what a text says of its currency.
 type moneyMention struct {
 	mention string   // the code, symbol or word, as written
