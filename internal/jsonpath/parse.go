@@ -183,14 +183,20 @@ func (p *parser) quoted() string {
 		switch c := p.rest[i]; {
 		case c == quote:
 			text, err := value.ParseJSON(string(append(asJSON, '"')))
-			if p.rest = p.rest[i+1:]; err != nil {
+			halfPair := strings.Contains(value.Text(text), "\ufffd") && !strings.Contains(p.rest[:i], "\ufffd") && !strings.Contains(strings.ToLower(p.rest[:i]), `\ufffd`)
+			if p.rest = p.rest[i+1:]; err != nil || halfPair {
 				p.expected(`a string with no control characters and only JSON's escapes (a backslash is written \\)`)
 			}
 			return value.Text(text)
 		case c == '"':
 			asJSON = append(asJSON, '\\', c)
 		case c == '\\' && i+1 < len(p.rest):
-			if i++; p.rest[i] != '\'' {
+			// Only JavaScript, and so only a filter, may escape the other kind of quote.
+			if i++; p.depth == 0 && p.rest[i] == '"'+'\''-quote {
+				p.expected("no backslash before the other kind of quote")
+				return ""
+			}
+			if p.rest[i] != '\'' {
 				asJSON = append(asJSON, c)
 			}
 			asJSON = append(asJSON, p.rest[i])
