@@ -41,7 +41,7 @@ func compileJSONPath(selector string, step *value.Object) (Finder, error) {
 		if walked != nil {
 			return nil, walked
 		}
-		return matches, err
+		return asColumn(matches, in.context()), err
 	}, nil
 }
 

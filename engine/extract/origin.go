@@ -49,6 +49,10 @@ func textsOf(doc *layout.Document) iter.Seq[string] {
 		return doc.CellTexts()
 	}
 	return func(yield func(string) bool) {
+		if doc.Kind == layout.KindJSON {
+			eachText(doc.Tree, yield) // JSON's own numbers and commas say nothing of how its texts are written
+			return
+		}
 		view := doc.RowText
 		if doc.Kind == layout.KindHTML || doc.Kind == layout.KindXML {
 			view = doc.Prose // the numbers in tags and scripts follow no reader's convention
@@ -57,4 +61,56 @@ func textsOf(doc *layout.Document) iter.Seq[string] {
 			yield(text.String)
 		}
 	}
+}
+
+// eachText yields the texts of some data, at any depth, and reports whether more are wanted.
+func eachText(data any, yield func(string) bool) bool {
+	switch data := value.Plain(data).(type) {
+	case string:
+		return yield(data)
+	case *value.Object:
+		for _, member := range data.All() {
+			if !eachText(member, yield) {
+				return false
+			}
+		}
+	}
+	for item, err := range value.Items(value.Plain(data)) {
+		if err != nil || !eachText(item, yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// asColumn lets the texts that one extract found settle one another, before their document is asked.
+func asColumn(matches []any, parent *value.Context) []any {
+	if len(matches) < 2 {
+		return matches
+	}
+	column := &value.Context{Parent: parent, Texts: func(yield func(string) bool) {
+		for _, match := range matches {
+			if found, ok := match.(*value.Sourced); ok && found.Stored == nil && !eachText(found, yield) {
+				return
+			}
+		}
+	}}
+	for i, match := range matches {
+		if found, ok := match.(*value.Sourced); ok && found.Context == parent {
+			inColumn := *found
+			inColumn.Context, matches[i] = column, &inColumn
+		}
+	}
+	return matches
+}
+
+// context gives what settles the texts of the input.
+func (in *Input) context() *value.Context {
+	if in.Document != nil {
+		return contextOf(in.Document)
+	}
+	if source, ok := in.Value.(*value.Sourced); ok {
+		return source.Context
+	}
+	return nil
 }

@@ -54,7 +54,7 @@ func compileRegex(selector string, step *value.Object) (Finder, error) {
 			noteCandidates(matches[0], len(distinct))
 			return matches, nil // running out of time while counting loses nothing
 		}
-		return matches, matcher.Err()
+		return asColumn(matches, in.context()), matcher.Err()
 	}, nil
 }
 
