@@ -18,6 +18,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
@@ -44,6 +45,8 @@ type (
 	HookCall = walk.HookCall
 	// DocumentOptions say how files are read.
 	DocumentOptions = batch.Options
+	// NetworkOptions say how, how fast and how far requests go.
+	NetworkOptions = fetch.Config
 )
 
 // Load reads the recipes in files and folders. Its error is [Problems].

@@ -20,6 +20,7 @@ type Options struct {
 	Sink sink.Sink
 
 	Documents  DocumentOptions
+	Network    NetworkOptions
 	Hooks      map[string]Hook
 	Locale     string   // settles ambiguous numbers and dates, unless the output recipe names one
 	AllowEnv   []string // the variables that recipes may read as env.NAME

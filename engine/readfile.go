@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -177,7 +178,8 @@ func (f *fileItem) open(ctx context.Context, in *recipe.Input) (err error) {
 		return fmt.Errorf(`%s matches by text, which needs a local file`, in.ID)
 	default:
 		var path string
-		if path, err = files.Path(f.file.URL); err == nil {
+		path, err = files.Path(f.file.URL)
+		if err = cmp.Or(err, f.runner.walking.Network.Allow(ctx, f.file.URL)); err == nil {
 			f.doc, err = documents.Open(ctx, f.file.Name, path)
 		}
 	}

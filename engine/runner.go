@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
@@ -66,11 +67,17 @@ func newRunner(set *Set, options Options) (*runner, error) {
 	if !slices.Contains([]Dedupe{"", DedupeRun, DedupeRecipe, DedupeOff}, options.Dedupe) {
 		return nil, fmt.Errorf("unknown dedupe %q; use run, recipe or off", options.Dedupe)
 	}
-	return r, errors.Join(r.checkHooks(), options.Documents.Check(), checkLocale(options.Locale))
+	var err error
+	r.walking.Network, err = fetch.New(options.Network)
+	r.walking.Notify = r.notify
+	return r, errors.Join(err, r.checkHooks(), options.Documents.Check(), checkLocale(options.Locale))
 }
 
 // close releases what the recipe runs shared.
-func (r *runner) close() error { return nil }
+func (r *runner) close() error {
+	r.walking.Network.Close()
+	return nil
+}
 
 func (r *runner) checkHooks() (err error) {
 	for _, in := range r.set.Inputs {

@@ -12,6 +12,7 @@ import (
 // engineFlags are taken by every command that runs recipes.
 type engineFlags struct {
 	documents  *documentFlags
+	network    *networkFlags
 	only       []string
 	vars       []string
 	locale     string
@@ -21,7 +22,7 @@ type engineFlags struct {
 }
 
 func addEngineFlags(cmd *cobra.Command) *engineFlags {
-	f := &engineFlags{documents: addDocumentFlags(cmd)}
+	f := &engineFlags{documents: addDocumentFlags(cmd), network: addNetworkFlags(cmd)}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.only, "only", nil, "run only the input recipe with this `id` (repeatable)")
 	flags.StringArrayVar(&f.vars, "var", nil, "set a var, as `name=value` (repeatable)")
@@ -55,6 +56,12 @@ func (f *engineFlags) options(cmd *cobra.Command, console *console) (engine.Opti
 		}
 		options.Vars[name] = text
 	}
+	network, callouts, err := f.network.load(cmd)
+	if err != nil {
+		return options, err
+	}
+	options.Network = network
+	options.UseCallouts(callouts)
 	if f.trace {
 		options.OnEvent = func(e engine.Event) {
 			if line := e.Trace(); line != "" {

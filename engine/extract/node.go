@@ -15,8 +15,15 @@ import (
 	"github.com/ocw-doc/ocw-doc/markup"
 )
 
+// TakeScope is a take for css and xpath that recipes do not have. Each match is a value which, as
+// another extract's [Input.Value], confines that extract to the element without parsing it again.
+const TakeScope = "scope"
+
 // markupTree gives the tree that a css or an xpath extract reads.
 func (in *Input) markupTree(kind string) (*dom.Tree, error) {
+	if scope, ok := in.Value.(*dom.Tree); ok {
+		return scope, nil
+	}
 	if doc := in.Document; doc != nil {
 		works := ""
 		switch {
@@ -76,6 +83,9 @@ func parseText(text string, tryXML bool) (tree *dom.Tree, err error) {
 
 // takeNode gives the part of a match that take names. An absent attribute gives missing.
 func (in *Input) takeNode(tree *dom.Tree, hit dom.Hit, take string) any {
+	if take == TakeScope {
+		return tree.Within(hit.Node)
+	}
 	text, found := partOf(tree, hit, take)
 	if !found {
 		return nil

@@ -58,6 +58,9 @@ func (s *Session) headerFor(request *Request, target *url.URL, home bool) (http.
 			header[name] = texts
 		}
 	}
+	if header["Accept"] == nil {
+		header["Accept"] = []string{"*/*"}
+	}
 	delete(header, "Accept-Encoding") // the transport asks for what it can decode
 	if cookies := s.Jar.header(target); cookies != "" {
 		header.Set("Cookie", strings.Join(append(slices.Clone(header["Cookie"]), cookies), "; "))
@@ -70,10 +73,10 @@ func (s *Session) headerFor(request *Request, target *url.URL, home bool) (http.
 	return header, nil
 }
 
-// keepLogin takes the name and password out of a URL, so that no record or message shows them,
+// KeepLogin takes the name and password out of a URL, so that no record or message shows them,
 // and keeps them for that origin.
-func (s *Session) keepLogin(normal string) string {
-	bare := withoutUser(normal)
+func (s *Session) KeepLogin(normal string) string {
+	bare := weburl.WithoutUser(normal)
 	if len(bare) == len(normal) {
 		return normal
 	}

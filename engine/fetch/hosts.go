@@ -81,7 +81,7 @@ func (c *Client) allowName(normal string) error {
 	if len(c.hosts) == 0 || slices.ContainsFunc(c.hosts, func(p hostPattern) bool { return p.covers(normal) }) {
 		return nil
 	}
-	return &HostError{URL: withoutUser(normal), Allowed: c.config.AllowedHosts}
+	return &HostError{URL: weburl.WithoutUser(normal), Allowed: c.config.AllowedHosts}
 }
 
 // allowAddresses stands in for the check on dialling, where a proxy or a browser dials.
@@ -91,10 +91,10 @@ func (c *Client) allowAddresses(ctx context.Context, normal string) error {
 	}
 	addresses, err := net.DefaultResolver.LookupNetIP(ctx, "ip", strings.Trim(weburl.Hostname(normal), "[]"))
 	if err != nil {
-		return &NetworkError{URL: withoutUser(normal), Err: err, Unsent: true}
+		return &NetworkError{URL: weburl.WithoutUser(normal), Err: err, Unsent: true}
 	}
 	if slices.ContainsFunc(addresses, isPrivate) {
-		return &HostError{URL: withoutUser(normal)}
+		return &HostError{URL: weburl.WithoutUser(normal)}
 	}
 	return nil
 }
@@ -109,13 +109,4 @@ func isPrivate(address netip.Addr) bool {
 		"::/96", "64:ff9b:1::/48", "2002::/16", "fec0::/10"}
 	return !address.IsGlobalUnicast() || address.IsPrivate() ||
 		slices.ContainsFunc(reserved, func(prefix string) bool { return netip.MustParsePrefix(prefix).Contains(address) })
-}
-
-// withoutUser removes the name and password from a normal URL.
-func withoutUser(normal string) string {
-	root := weburl.Root(normal)
-	if at := strings.LastIndexByte(root, '@'); at >= 0 {
-		return normal[:strings.Index(root, "//")+len("//")] + normal[at+1:]
-	}
-	return normal
 }

@@ -127,7 +127,7 @@ func (r *Run) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	s := &Session{Lease: lease, Jar: NewJar(), run: r}
+	s := &Session{Lease: lease, Jar: NewJar(), run: r, logins: &sync.Map{}}
 	s.Jar.Add(cookiesOf(r.options.Session.Objects("cookies"))...)
 	r.sessions = append(r.sessions, s)
 	r.report(event.Event{Type: event.AccessLease, Profile: lease.Profile, Kind: lease.Kind, Server: lease.Server(), Session: lease.Session})

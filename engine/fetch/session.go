@@ -18,8 +18,9 @@ type Session struct {
 	Jar   *Jar
 
 	run    *Run
-	routes routes   // connections through the lease's proxy
-	logins sync.Map // for each origin, the Authorization that one of its URLs carried
+	routes routes    // connections through the lease's proxy
+	via    sync.Map  // the sessions that differ from this one only in their proxy
+	logins *sync.Map // for each origin, the Authorization that one of its URLs carried
 }
 
 // A Request is what to fetch.
@@ -35,8 +36,6 @@ type Request struct {
 	Hop func(ctx context.Context, url string) (time.Duration, error)
 	// Limit, if set, picks the bound on the body once the headers are known. With nil the body is not read.
 	Limit func(*Response) *limits.Limit
-	// Buffer, if set, is memory that the response's body may use.
-	Buffer []byte
 }
 
 // A Response is the final answer to a request.
@@ -58,6 +57,20 @@ func (r *Response) Err() error {
 // Run gives the run that the session belongs to.
 func (s *Session) Run() *Run { return s.run }
 
+// Via gives the session that shares this one's cookies, but goes through the proxy. Nil gives s itself.
+func (s *Session) Via(proxy *access.Proxy) *Session {
+	if proxy == nil {
+		return s
+	}
+	found, ok := s.via.Load(*proxy)
+	if !ok {
+		lease := *s.Lease
+		lease.Proxy, lease.Release = new(*proxy), nil
+		found, _ = s.via.LoadOrStore(*proxy, &Session{Lease: &lease, Jar: s.Jar, run: s.run, logins: s.logins})
+	}
+	return found.(*Session)
+}
+
 // InsecureTLS reports whether bad certificates are accepted.
 func (s *Session) InsecureTLS() bool {
 	return s.run.client.config.InsecureTLS || s.Lease.IgnoreHTTPSErrors
@@ -78,7 +91,7 @@ func (s *Session) Do(ctx context.Context, request Request) (*Response, error) {
 			return nil, err
 		}
 	}
-	return nil, &NetworkError{URL: withoutUser(first), Err: limits.Redirects.Exceeded(), Permanent: true}
+	return nil, &NetworkError{URL: weburl.WithoutUser(first), Err: limits.Redirects.Exceeded(), Permanent: true}
 }
 
 // hop sends one request of a chain. Retries are per hop, so a form is not posted again
@@ -87,7 +100,7 @@ func (s *Session) hop(ctx context.Context, request *Request, home bool) (*Respon
 	if err := s.run.client.allowName(request.URL); err != nil {
 		return nil, err
 	}
-	request.URL = s.keepLogin(request.URL)
+	request.URL = s.KeepLogin(request.URL)
 	var delay time.Duration
 	if request.Hop != nil {
 		var err error
@@ -133,6 +146,9 @@ func redirect(request *Request, response *Response) error {
 
 func (s *Session) close() {
 	s.routes.close()
+	for _, other := range s.via.Range {
+		other.(*Session).close()
+	}
 	if s.Lease.Release == nil {
 		return
 	}

@@ -103,15 +103,15 @@ func (s *Session) exchange(transport *http.Transport, outgoing *http.Request, re
 		}
 		return response, nil
 	}
-	response.Body, err = readBody(incoming, limit, request.Buffer)
+	response.Body, err = readBody(incoming, limit)
 	return response, err
 }
 
-func readBody(incoming *http.Response, limit *limits.Limit, memory []byte) ([]byte, error) {
+func readBody(incoming *http.Response, limit *limits.Limit) ([]byte, error) {
 	if err := limit.Check(incoming.ContentLength); err != nil {
 		return nil, err
 	}
-	body := bytes.NewBuffer(memory[:0])
+	var body bytes.Buffer
 	body.Grow(int(min(max(incoming.ContentLength, 0), 16<<20)) + bytes.MinRead) // a declared length may be false
 	if _, err := body.ReadFrom(io.LimitReader(incoming.Body, limit.Max+1)); err != nil {
 		return nil, err

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/internal/weburl"
 )
 
 // A Try makes one attempt at a page. A [*NetworkError] tells of a fault that may pass.
@@ -69,7 +70,7 @@ func (s *Session) persist(ctx context.Context, url string, repeat Repeat, leastD
 		if repeat == RepeatNever || n == retry.Attempts || pause > *retry.MaxDelay || retry.For > 0 && time.Since(began)+pause > retry.For {
 			return response, err
 		}
-		s.run.report(event.Event{Type: event.RequestRetry, URL: withoutUser(url), Attempt: n + 1, Reason: reason, DelayMs: pause.Milliseconds()})
+		s.run.report(event.Event{Type: event.RequestRetry, URL: weburl.WithoutUser(url), Attempt: n + 1, Reason: reason, DelayMs: pause.Milliseconds()})
 		if err := Sleep(ctx, pause); err != nil {
 			return nil, err
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/template"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/internal/weburl"
@@ -26,7 +27,7 @@ func (w *Walk) request(ctx context.Context, step *recipe.Step, in *scope) error 
 		return err
 	}
 	var doc *layout.Document
-	if files.IsURL(url) {
+	if files.IsURL(url) || url == w.task.Start.URL && w.task.Source != nil && !step.Keys.Has("query") && !step.Keys.Has("body") {
 		doc, err = w.readFile(ctx, step, in, url)
 	} else {
 		doc, url, err = w.fetch(ctx, step, in, url)
@@ -75,6 +76,7 @@ func (w *Walk) resolve(text string, step *recipe.Step, key string, in *scope) (u
 		}
 	}
 	if !files.IsURL(url) || url == w.task.Start.URL {
+		w.trustNamed(url, text, step, key)
 		return url, nil
 	}
 	path, err := files.Path(url)
@@ -90,13 +92,10 @@ func (w *Walk) resolve(text string, step *recipe.Step, key string, in *scope) (u
 // namedByRecipe reports whether a file: URL cannot have been chosen by a fetched page: its template
 // reads only the run's own values, or names a folder that the URL stays within.
 func namedByRecipe(url string, step *recipe.Step, key string) bool {
-	template := step.Template(key)
-	if template == nil {
+	if step.Template(key) == nil {
 		return false
 	}
-	if !slices.ContainsFunc(template.Paths(), func(path string) bool {
-		return !strings.HasPrefix(path, "vars.") && !strings.HasPrefix(path, "start.") && !strings.HasPrefix(path, "env.")
-	}) {
+	if readsOwnValues(step.Template(key)) {
 		return true
 	}
 	literal, _, _ := strings.Cut(cmp.Or(step.Keys.Text(key), step.Keys.Object("next").Text("url")), "{{")
@@ -108,7 +107,19 @@ func namedByRecipe(url string, step *recipe.Step, key string) bool {
 	return err == nil && folder != "file:///" && strings.HasPrefix(url, folder+"/")
 }
 
+// readsOwnValues reports whether a template reads nothing that a page could have set.
+func readsOwnValues(t *template.Template) bool {
+	return t != nil && !slices.ContainsFunc(t.Paths(), func(path string) bool {
+		return !strings.HasPrefix(path, "vars.") && !strings.HasPrefix(path, "start.") && !strings.HasPrefix(path, "env.")
+	})
+}
+
 func (w *Walk) readFile(ctx context.Context, step *recipe.Step, in *scope, url string) (*layout.Document, error) {
+	if files.IsURL(url) {
+		if err := w.Options.Network.Allow(ctx, url); err != nil {
+			return nil, err
+		}
+	}
 	reader, custom := w.reader(step.Keys)
 	doc, err := w.task.Document, error(nil)
 	if url != w.task.Start.URL || doc == nil || custom {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/internal/value"
@@ -21,6 +22,8 @@ import (
 // Options are what the runner decides for every walk.
 type Options struct {
 	Documents batch.Options
+	Network   *fetch.Client
+	Notify    func(event.Event) // takes the events that belong to no one task
 	Hooks     map[string]Hook
 	Locale    string
 	AllowEnv  []string
@@ -37,6 +40,7 @@ type Session struct {
 
 	secrets secrets
 	finders finderCache
+	network network
 }
 
 // NewSession prepares a recipe run. The caller closes it.
@@ -45,7 +49,10 @@ func NewSession(set *recipe.Set, in *recipe.Input, options *Options) *Session {
 }
 
 // Close releases what the session holds.
-func (s *Session) Close() error { return nil }
+func (s *Session) Close() error {
+	s.network.close()
+	return nil
+}
 
 // A Task is one walk of the steps.
 type Task struct {
@@ -93,7 +100,11 @@ type Captchas struct {
 func (s *Session) Run(ctx context.Context, task Task) (Tally, error) {
 	w := s.newWalk(task)
 	defer w.closeDocuments()
-	err := w.steps(ctx, s.Recipe.Steps, w.rootScope())
+	defer w.disconnect()
+	err := w.connect(ctx)
+	if err == nil {
+		err = w.steps(ctx, s.Recipe.Steps, w.rootScope())
+	}
 	if errors.Is(err, ErrEnough) {
 		err = nil
 	}

@@ -79,7 +79,7 @@ func (w *Walk) step(ctx context.Context, step *recipe.Step, in *scope) error {
 	}
 	emitsBefore := w.emits.Load()
 	for attempt := 1; ; attempt++ {
-		err := w.try(ctx, step, in)
+		err := w.tryRotating(ctx, step, in)
 		if err == nil || passesThrough(err) {
 			return err
 		}

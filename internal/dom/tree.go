@@ -22,6 +22,7 @@ type Tree struct {
 	Top  *html.Node // what holds the content: Root, or the <fragment> element around a fragment
 	XML  bool
 
+	context   *html.Node // where a relative XPath starts
 	positions func() map[*html.Node]position
 	local     func() *Tree
 }
@@ -33,10 +34,17 @@ type position struct {
 }
 
 func newTree(root, top *html.Node, xml bool) *Tree {
-	t := &Tree{Root: root, Top: top, XML: xml}
+	t := &Tree{Root: root, Top: top, XML: xml, context: root}
 	t.positions = sync.OnceValue(t.findPositions)
 	t.local = sync.OnceValue(t.stripNamespaces)
 	return t
+}
+
+// Within gives the same tree for queries that start at one of its elements.
+func (t *Tree) Within(element *html.Node) *Tree {
+	scoped := *t
+	scoped.Top, scoped.context = element, element
+	return &scoped
 }
 
 // ParseHTML parses a whole page as a browser does. Anything else is a fragment, in which

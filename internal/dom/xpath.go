@@ -44,7 +44,7 @@ func (t *Tree) XPath(expression string, namespaces map[string]string) (hits []Hi
 	if err != nil {
 		return nil, nil, err
 	}
-	result := compiled.Evaluate(&navigator{tree: t, node: t.Root, attribute: -1})
+	result := compiled.Evaluate(&navigator{tree: t, node: t.context, attribute: -1})
 	nodes, isSet := result.(*xpath.NodeIterator)
 	if !isSet {
 		return nil, result, nil

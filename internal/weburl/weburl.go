@@ -112,6 +112,15 @@ func Hostname(normal string) string {
 	return host
 }
 
+// WithoutUser removes the name and password from a normal HTTP URL.
+func WithoutUser(normal string) string {
+	root := Root(normal)
+	if at := strings.LastIndexByte(root, '@'); at >= 0 {
+		return normal[:strings.Index(root, "//")+len("//")] + normal[at+1:]
+	}
+	return normal
+}
+
 // Within reports whether a host name is the domain or lies below it.
 func Within(hostname, domain string) bool {
 	below, ok := strings.CutSuffix(hostname, domain)

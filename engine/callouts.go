@@ -1,0 +1,34 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"maps"
+
+	"github.com/ocw-doc/ocw-doc/engine/callout"
+)
+
+// UseCallouts adds the hooks and the access plugins of a file of callouts to the options.
+func (o *Options) UseCallouts(file *callout.File) {
+	hooks := map[string]Hook{}
+	for name, target := range file.Hooks {
+		hooks[name] = CalloutHook(target.Call)
+	}
+	plugins := file.Plugins()
+	maps.Copy(hooks, o.Hooks)
+	maps.Copy(plugins, o.Network.AccessPlugins)
+	o.Hooks, o.Network.AccessPlugins = hooks, plugins
+}
+
+// CalloutHook makes a hook of a function that speaks the callout protocol.
+func CalloutHook(send func(context.Context, callout.Request) (any, error)) Hook {
+	return func(ctx context.Context, call *HookCall) (any, error) {
+		input, args, scope := call.Ordered()
+		output, err := send(ctx, callout.Request{Kind: callout.KindHook, Name: call.Name, Input: input, Args: args, RecipeID: call.RecipeID, Scope: scope,
+			Log: func(level, message string) { call.Log(level, message, nil) }})
+		if err != nil {
+			return nil, fmt.Errorf("hook %q: %w", call.Name, err)
+		}
+		return output, nil
+	}
+}
