@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/office"
 	"github.com/ocw-doc/ocw-doc/layout"
 	"github.com/ocw-doc/ocw-doc/markup"
 	"github.com/ocw-doc/ocw-doc/sheet"
@@ -40,9 +41,13 @@ func (f format) binary() bool {
 	return f == formatPDF || f == formatImage || f == formatWorkbook || f == formatDeck || f == formatWord
 }
 
-func readAs(ctx context.Context, f format, source layout.Source, options Options) (*layout.Document, error) {
+func readAs(ctx context.Context, f format, file unwrapped, options Options) (*layout.Document, error) {
+	source := file.Source
 	if f.binary() && source.Size == 0 {
 		return nil, fault.New("", "download or save it again", "%w: the file is empty", fault.ErrDamaged)
+	}
+	if (f == formatDeck || f == formatWord) && file.parts == nil {
+		return nil, office.WrongKind("an Office or OpenDocument file")
 	}
 	switch f {
 	// case formatPDF: return pdf.Read(ctx, source, options)
@@ -56,9 +61,9 @@ func readAs(ctx context.Context, f format, source layout.Source, options Options
 		return sheet.ReadCSV(ctx, source, options)
 
 	case formatDeck:
-		return slides.Read(ctx, source, options)
+		return slides.Read(ctx, file.parts, source.Name)
 	case formatWord:
-		return word.Read(ctx, source, options)
+		return word.Read(ctx, file.parts, source.Name, options)
 	case formatMarkdown:
 		return markup.ReadMarkdown(ctx, source, options)
 	case formatHTML:

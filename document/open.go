@@ -62,7 +62,7 @@ func sourceOf(file *os.File) (layout.Source, error) {
 	if info.Mode().IsRegular() {
 		return layout.Source{Name: file.Name(), Size: info.Size(), ReaderAt: file}, nil
 	}
-	data, err := readPipe(file)
+	data, err := readStream(file)
 	return layout.BytesSource(file.Name(), data), err
 }
 
@@ -81,18 +81,18 @@ func Read(ctx context.Context, source layout.Source, options Options) (doc *layo
 	if err := context.Cause(ctx); err != nil {
 		return nil, err
 	}
-	source, signed, err := unwrap(ctx, source, options)
+	file, err := unwrap(ctx, source, options)
 	if err != nil {
 		return nil, err
 	}
 	if options.As != "" {
-		return readAs(ctx, format(options.As), source, options)
+		return readAs(ctx, format(options.As), file, options)
 	}
 	claimed := claimedFormat(source.Name, options.ContentType)
-	actual := choose(source, signed, claimed, options.ContentType)
-	doc, err = readAs(ctx, actual, source, options)
-	if other := secondChoice(source, actual, err); other != "" {
-		if second, secondErr := readAs(ctx, other, source, options); secondErr == nil {
+	actual := choose(file.Source, file.signed, claimed, options.ContentType)
+	doc, err = readAs(ctx, actual, file, options)
+	if other := secondChoice(file.Source, actual, err); other != "" {
+		if second, secondErr := readAs(ctx, other, file, options); secondErr == nil {
 			doc, actual, err = second, other, nil
 		}
 	}

@@ -141,7 +141,7 @@ func (w *htmlWriter) block(b *Block) {
 	w.note(w.Len(), b.Place)
 	attributes := attribute("data-style", b.StyleID)
 	counted := strings.ContainsFunc(b.Number, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
-	if counted {
+	if counted && b.Role < RoleHeader {
 		attributes += attribute("data-number", b.Number)
 	}
 	if b.Role == RoleListItem {

@@ -17,7 +17,11 @@ func (v flowView) writeMarkdown(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var m markdown
+	length := 0
+	for i := range blocks {
+		length += len(blocks[i].Text) + markupPerBlock
+	}
+	m := markdown{out: make([]byte, 0, length)}
 	for i := range blocks {
 		if b := &blocks[i]; b.Role != RoleHeader && b.Role != RoleFooter && (b.Text != "" || b.Table != nil) {
 			m.block(b)
@@ -31,6 +35,9 @@ type markdown struct {
 	out     []byte
 	indents []int // of the text of each open list item
 }
+
+// markupPerBlock is room for a block's marks, so that the output is seldom copied to grow.
+const markupPerBlock = 48
 
 func (m *markdown) put(text string) { m.out = append(m.out, text...) }
 

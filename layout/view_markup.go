@@ -27,13 +27,22 @@ func (v htmlView) blocks() ([]Block, error) {
 			path = open[len(open)-1].Place.Path
 		}
 		if block.Role == RoleHeading {
-			path, open = strings.TrimPrefix(path+" > "+value.Collapse(block.shown()), " > "), append(open, block)
+			path, open = strings.TrimPrefix(path+" > "+headingStep(block), " > "), append(open, block)
 		}
 		if block.Place.Path == "" {
 			block.Place.Path = cmp.Or(block.Part, path, "paragraph "+strconv.Itoa(i+1))
 		}
 	}
 	return blocks, err
+}
+
+// headingStep names a heading in a path. One that runs in with its text ends at its first full stop.
+func headingStep(heading *Block) string {
+	title := heading.Text
+	if len(title) > longestTitle {
+		title, _, _ = strings.Cut(title, ". ")
+	}
+	return value.Collapse(heading.Number + " " + title)
 }
 
 func (v htmlView) rowText() (Text, error) { return v.d.htmlText() }

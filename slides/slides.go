@@ -18,16 +18,12 @@ import (
 const usualWidth, usualHeight = 720, 540
 
 // Read reads a PPTX, PPTM, PPSX or ODP file, which it tells apart by content.
-func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
-	p, err := opc.Open(ctx, source, source.Size, options.Password)
-	if err != nil {
-		return nil, err
-	}
+func Read(ctx context.Context, p *opc.Package, name string) (*layout.Document, error) {
 	format, read := "pptx", readPPTX
 	if p.Has("content.xml") {
 		format, read = "odp", readODP
 	}
-	doc := layout.NewDocument(ctx, layout.KindDeck, format, source.Name)
+	doc := layout.NewDocument(ctx, layout.KindDeck, format, name)
 	doc.Deck = &layout.Deck{Width: usualWidth, Height: usualHeight}
 	if err := read(doc, p); err != nil {
 		return nil, err

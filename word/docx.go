@@ -27,6 +27,7 @@ type reader struct {
 	links opc.Relationships // of the part being read
 	story
 
+	spareLine  flow.Line // the buffers of the last inner story, for the next
 	tableDepth int
 	fields     []field // the open complex fields, outermost first
 	capture    capture
@@ -59,7 +60,7 @@ func readDOCX(doc *layout.Document, p *opc.Package, keepHidden bool) (content, e
 	r.numbering = lazyNumbering(r, related.Part("numbering"))
 
 	r.margins(related, "header", layout.RoleHeader)
-	r.scan(main, related, r.body)
+	r.scan(main, related, func() { r.body(int(p.Size(main) / bytesPerBlock)) })
 	r.margins(related, "footer", layout.RoleFooter)
 	r.notes(related.Part("footnotes"), layout.RoleNote)
 	r.notes(related.Part("endnotes"), layout.RoleNote)
@@ -92,13 +93,16 @@ func (r *reader) scanSide(part string, read func()) {
 	r.scan(part, links, read)
 }
 
-func (r *reader) body() {
+// bytesPerBlock is about how much XML Word writes for a paragraph.
+const bytesPerBlock = 2000
+
+func (r *reader) body(expected int) {
 	if string(r.x.Name()) != "document" {
 		r.x.Fail(office.WrongKind("a Word file"))
 	}
 	for r.x.Child(1) {
 		if string(r.x.Name()) == "body" {
-			r.out = r.blocks
+			r.out = slices.Grow(r.blocks, expected)
 			r.blockContent()
 			r.endStory()
 			r.blocks, r.out = r.out, nil
@@ -141,11 +145,12 @@ func (r *reader) notes(part string, role layout.Role) {
 // innerStory gives the blocks that read finds, leaving the story around them as it was.
 func (r *reader) innerStory(read func()) []layout.Block {
 	outer := r.story
-	r.story = story{}
+	r.story = story{line: r.spareLine}
+	r.spareLine = flow.Line{}
 	read()
 	r.endStory()
 	blocks := r.out
-	r.story = outer
+	r.story, r.spareLine = outer, r.line
 	return blocks
 }
 

@@ -27,16 +27,12 @@ type content struct {
 }
 
 // Read reads a DOCX, DOCM, DOTX or ODT file, which it tells apart by content.
-func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
-	p, err := opc.Open(ctx, source, source.Size, options.Password)
-	if err != nil {
-		return nil, err
-	}
+func Read(ctx context.Context, p *opc.Package, name string, options layout.ReadOptions) (*layout.Document, error) {
 	format, read := "docx", readDOCX
 	if p.Has("content.xml") {
 		format, read = "odt", readODT
 	}
-	doc := layout.NewDocument(ctx, layout.KindHTML, format, source.Name)
+	doc := layout.NewDocument(ctx, layout.KindHTML, format, name)
 	found, err := read(doc, p, options.HiddenText)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,8 @@ const defaultPrefix = "_default_"
 
 var nameCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(^|[^-\w])(name\([^()]*\))`) })
 
+var anyInPrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[A-Za-z_][\w.-]*:\*`) })
+
 // XPath evaluates XPath 1.0. It gives nodes in document order, or else a number, string or boolean.
 // The prefixes declared on the root element are known, besides those in namespaces.
 func (t *Tree) XPath(expression string, namespaces map[string]string) (hits []Hit, scalar any, err error) {
@@ -78,6 +80,14 @@ func (t *Tree) compile(expression string, namespaces map[string]string) (*xpath.
 	rewritten := expression
 	if t.XML && strings.Contains(expression, "name(") {
 		rewritten = nameCall().ReplaceAllString(expression, "${1}replace($2,'^"+defaultPrefix+":','')")
+	}
+	if strings.Contains(expression, ":*") { // which the library never matches
+		rewritten = anyInPrefix().ReplaceAllStringFunc(rewritten, func(test string) string {
+			if uri, found := known[strings.TrimSuffix(test, ":*")]; found && !strings.Contains(uri, `"`) {
+				return `*[namespace-uri()="` + uri + `"]`
+			}
+			return test
+		})
 	}
 	compiled, err := xpath.CompileWithNS(rewritten, known)
 	if err != nil {

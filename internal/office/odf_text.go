@@ -225,17 +225,3 @@ func (t *ODFText) comment(x *opc.Scanner) {
 	t.Annotations = append(t.Annotations, Comment(author, part, blocks))
 	t.Comments = append(t.Comments, Outside(blocks, layout.RoleComment, part)...)
 }
-
-// Outside gives blocks a role outside the body, as members of a part such as "footnote-2".
-func Outside(blocks []layout.Block, role layout.Role, part string) []layout.Block {
-	for i := range blocks {
-		blocks[i].Role, blocks[i].Level, blocks[i].Part = role, 0, part
-	}
-	return blocks
-}
-
-// Comment makes the annotation for a comment's blocks.
-func Comment(author, part string, blocks []layout.Block) layout.Annotation {
-	text, _ := flow.Join(blocks)
-	return layout.Annotation{Type: "comment", Author: author, Text: text, Place: layout.Place{Path: part}}
-}

@@ -78,9 +78,21 @@ func Collapse(s string) string {
 	for _, r := range s {
 		space := IsSpace(r)
 		if space && (afterSpace || r != ' ') {
-			return strings.Join(strings.FieldsFunc(s, IsSpace), " ")
+			return joinWords(s)
 		}
 		afterSpace = space
 	}
 	return strings.TrimSuffix(s, " ")
+}
+
+func joinWords(s string) string {
+	var joined strings.Builder
+	joined.Grow(len(s))
+	for word := range strings.FieldsFuncSeq(s, IsSpace) {
+		if joined.Len() > 0 {
+			joined.WriteByte(' ')
+		}
+		joined.WriteString(word)
+	}
+	return joined.String()
 }
