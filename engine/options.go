@@ -36,9 +36,10 @@ type Options struct {
 	Sample      Sample
 
 	// OnEvent gets every event. OnWarning gets only warnings, which costs the run nothing.
-	// These four are called one at a time.
+	// These five are called one at a time.
 	OnEvent   func(Event)
 	OnWarning func(Event)
+	OnRecord  func(*Record) // each that the sink took; it may keep only a Clone
 	OnFile    func(FileReport)
 	OnReject  func(Reject)
 

@@ -92,6 +92,9 @@ func (run *recipeRun) Record(e *walk.Emitted) error {
 	for i, filled := range e.Filled {
 		r.report.Fields[i].Filled += int(filled)
 	}
+	if r.options.OnRecord != nil {
+		r.options.OnRecord(&e.Record)
+	}
 	if r.walking.Tracing {
 		run.Event(event.Event{Type: event.RecordEmit, URL: e.Source.URL, Key: e.Key,
 			Data: bytes.Clone(e.Data), Scope: bytes.Clone(e.Scope), Mapping: bytes.Clone(e.Mapping)})

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
@@ -25,7 +26,7 @@ type outputFlags struct {
 func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	f := &outputFlags{}
 	flags := cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "write to this `file` in place of stdout: "+strings.Join(sink.Extensions(), " "))
+	flags.StringVar(&f.out, "out", "", "write to this `file` in place of stdout: "+strings.Join(outfile.Extensions(), " "))
 	flags.BoolVar(&f.append, "append", false, "add to the .jsonl of --out")
 	flags.BoolVar(&f.resume, "resume", false, "with --append, pass over the records and the unchanged files that are there")
 	flags.StringVar(&f.rejects, "rejects", "", "keep each rejected record, with its file and reason, in this JSON Lines `file`")
@@ -46,7 +47,7 @@ func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink,
 	case f.append:
 		out, err = engine.Append(f.out)
 	default:
-		out, err = sink.File(f.out)
+		out, err = outfile.New(f.out)
 	}
 	if err != nil {
 		return nil, usageError{err}
@@ -59,9 +60,8 @@ func (f *outputFlags) apply(cmd *cobra.Command, console *console, options *engin
 	if options.Sink, err = f.sink(cmd, console); err != nil {
 		return nil, err
 	}
-	extension := filepath.Ext(f.out)
 	options.Resume = f.resume
-	options.Exclude = append(options.Exclude, f.out, sink.StatePath(f.out), strings.TrimSuffix(f.out, extension)+".partial"+extension, f.rejects)
+	options.Exclude = append(options.Exclude, f.out, sink.StatePath(f.out), outfile.PartialPath(f.out), f.rejects)
 	if f.rejects == "" {
 		return func() error { return nil }, nil
 	}

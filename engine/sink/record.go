@@ -61,8 +61,8 @@ const (
 // AppendJSON writes the record as one object.
 func (r *Record) AppendJSON(dst []byte, members Members) []byte {
 	dst = append(dst, r.Data[:len(r.Data)-1]...)
-	if members&WithSource != 0 {
-		dst = r.Source.appendJSON(appendName(dst, `"_source":`))
+	if members&WithSource != 0 && !r.Source.EmittedAt.IsZero() {
+		dst = r.Source.AppendJSON(appendName(dst, `"_source":`))
 	}
 	if members&WithKey != 0 && r.Key != "" {
 		dst = value.AppendQuoted(appendName(dst, `"_key":`), r.Key)
@@ -80,7 +80,8 @@ func appendName(dst []byte, name string) []byte {
 	return append(dst, name...)
 }
 
-func (s *Source) appendJSON(dst []byte) []byte {
+// AppendJSON writes the source as the value of _source.
+func (s *Source) AppendJSON(dst []byte) []byte {
 	dst = value.AppendQuoted(append(dst, `{"recipeId":`...), s.RecipeID)
 	dst = value.AppendQuoted(append(dst, `,"url":`...), s.URL)
 	dst = append(s.EmittedAt.UTC().AppendFormat(append(dst, `,"emittedAt":"`...), value.InstantLayout), '"')

@@ -1,10 +1,13 @@
-// Package sink writes records: to a stream, to memory, or to a file whose extension picks the format.
+// Package sink defines a record and what takes it, with sinks for a stream and for memory.
 //
-// A file is written beside its target and renamed at the end, so a run that fails never
-// destroys the one before it.
+// Files and databases have packages of their own below this one, so that a program links only those that it uses.
 package sink
 
-import "github.com/ocw-doc/ocw-doc/engine/mapping"
+import (
+"fmt"
+
+"github.com/ocw-doc/ocw-doc/engine/mapping"
+)
 
 // A Sink takes the records of a run, one at a time.
 type Sink interface {
@@ -64,3 +67,17 @@ func (f *funcSink) Write(record *Record) error {
 }
 
 func (f *funcSink) Close(bool) (Result, error) { return Result{Written: f.written}, nil }
+
+// CheckReserved refuses an output whose fields would collide with the members that are added to them.
+func CheckReserved(output *mapping.Output) error {
+	for _, field := range output.Fields {
+		if field.Name == "_source" || field.Name == "_key" || field.Name == "_origin" {
+			return fmt.Errorf("%s: the field %q has the name of a member that this format adds; rename the field", output.ID, field.Name)
+		}
+	}
+	return nil
+}
+
+// StatePath names the file that keeps the state of an appended output.
+func StatePath(output string) string { return output + ".state" }
+

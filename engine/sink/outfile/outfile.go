@@ -1,4 +1,8 @@
-package sink
+// Package outfile writes records to a file whose extension picks the format.
+//
+// The file is written beside its target and renamed at the end, so a run that fails never
+// destroys the one before it. Text stays text in every format: it is never a formula or markup.
+package outfile
 
 import (
 	"cmp"
@@ -12,24 +16,35 @@ import (
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
-	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
 // A format writes records to a file that is open and empty. Its sink does not close the file.
 type format struct {
-	open    func(file *os.File) Sink
+	open    func(file *os.File) sink.Sink
 	members bool // it adds _source and the like to the fields
 }
 
 var formats = map[string]format{
-	".jsonl": {func(file *os.File) Sink { return NewStream(file, WithSource) }, true},
+	".jsonl": {func(file *os.File) sink.Sink { return sink.NewStream(file, sink.WithSource) }, true},
+	".json": {newJSON, true},
+	".yaml": {newYAML, true},
+	".yml": {newYAML, true},
+	".csv": {newCSV, false},
+	".xlsx": {newXLSX, false},
+	".html": {newHTML, false},
+	".pdf": {newPDF, false},
+	".parquet": {newParquet, true},
+	".sqlite": {newSQLite, true},
+	".db": {newSQLite, true},
 }
 
-// Extensions lists the extensions that [File] takes.
+// Extensions lists the extensions that [New] takes.
 func Extensions() []string { return slices.Sorted(maps.Keys(formats)) }
 
-// File makes a sink for the format that the path's extension names.
-func File(path string) (Sink, error) {
+// New makes a sink for the format that the path's extension names.
+func New(path string) (sink.Sink, error) {
 	format, ok := formats[strings.ToLower(filepath.Ext(path))]
 	if !ok {
 		return nil, fmt.Errorf("%s: unknown output format; end the name with one of %s", path, strings.Join(Extensions(), " "))
@@ -39,29 +54,16 @@ func File(path string) (Sink, error) {
 }
 
 type fileSink struct {
-	Sink
+	sink.Sink
 	path   string
 	format format
 	file   *os.File
 	lock   io.Closer
 }
 
-// CheckReserved refuses an output whose fields would collide with the members that are added to them.
-func CheckReserved(output *mapping.Output) error {
-	for _, field := range output.Fields {
-		if field.Name == "_source" || field.Name == "_key" || field.Name == "_origin" {
-			return fmt.Errorf("%s: the field %q has the name of a member that this format adds; rename the field", output.ID, field.Name)
-		}
-	}
-	return nil
-}
-
-// StatePath names the file that keeps the state of an appended output.
-func StatePath(output string) string { return output + ".state" }
-
 func (f *fileSink) Open(output *mapping.Output) (err error) {
 	if f.format.members {
-		if err := CheckReserved(output); err != nil {
+		if err := sink.CheckReserved(output); err != nil {
 			return err
 		}
 	}
@@ -80,11 +82,16 @@ func (f *fileSink) Open(output *mapping.Output) (err error) {
 
 // workingPath is the target itself for JSON Lines that replace nothing, so that they can be followed as they come.
 func (f *fileSink) workingPath() string {
-	extension := filepath.Ext(f.path)
-	if strings.EqualFold(extension, ".jsonl") && !exists(f.path) {
+	if strings.EqualFold(filepath.Ext(f.path), ".jsonl") && !exists(f.path) {
 		return f.path
 	}
-	return strings.TrimSuffix(f.path, extension) + ".partial" + extension
+	return PartialPath(f.path)
+}
+
+// PartialPath names the file that holds the records for path until the run has ended well.
+func PartialPath(path string) string {
+	extension := filepath.Ext(path)
+	return strings.TrimSuffix(path, extension) + ".partial" + extension
 }
 
 func exists(path string) bool {
@@ -92,10 +99,10 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (f *fileSink) Write(record *Record) error { return f.explain(f.Sink.Write(record)) }
+func (f *fileSink) Write(record *sink.Record) error { return f.explain(f.Sink.Write(record)) }
 
 func (f *fileSink) Flush() error {
-	if flusher, ok := f.Sink.(Flusher); ok {
+	if flusher, ok := f.Sink.(sink.Flusher); ok {
 		return f.explain(flusher.Flush())
 	}
 	return nil
@@ -108,7 +115,7 @@ func (f *fileSink) explain(err error) error {
 	return fmt.Errorf("cannot write %s: %w", f.path, err)
 }
 
-func (f *fileSink) Close(complete bool) (Result, error) {
+func (f *fileSink) Close(complete bool) (sink.Result, error) {
 	defer f.lock.Close()
 	result, err := f.Sink.Close(complete)
 	err = f.explain(cmp.Or(err, f.file.Sync(), f.file.Close()))
@@ -122,7 +129,7 @@ func (f *fileSink) Close(complete bool) (Result, error) {
 			return result, f.explain(err)
 		}
 	}
-	_ = os.Remove(StatePath(f.path)) // it described the file that was replaced, and mostly there is none
+	_ = os.Remove(sink.StatePath(f.path)) // it described the file that was replaced, and mostly there is none
 	result.Location = f.path
 	return result, err
 }
