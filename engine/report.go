@@ -111,6 +111,24 @@ func (f FileReport) cause() string {
 // Failed reports whether a recipe run or a file failed.
 func (r *Report) Failed() bool { return r.stopped() || r.Files != nil && r.Files.Failed > 0 }
 
+// Unreached gives a test for the records of an earlier run that this one had no chance to make,
+// because their recipe or their file failed.
+func (r *Report) Unreached() func(sink.Source) bool {
+	recipes, urls := map[string]bool{}, map[string]bool{}
+	for _, run := range r.Recipes {
+		recipes[run.RecipeID] = recipes[run.RecipeID] || run.Error != ""
+	}
+	if r.Files != nil {
+		for _, file := range r.Files.Problems {
+			urls[file.URL] = file.Outcome == FileFailed
+		}
+	}
+	failed := r.Failed()
+	return func(source sink.Source) bool {
+		return recipes[source.RecipeID] || urls[source.URL] || failed && source.RecipeID == ""
+	}
+}
+
 func (r *Report) stopped() bool {
 	return slices.ContainsFunc(r.Recipes, func(run *RecipeReport) bool { return run.Error != "" })
 }

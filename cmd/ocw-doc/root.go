@@ -16,9 +16,17 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Recipes:",
 		runCommand(),
 		validateCommand(),
+		schemaCommand(),
+	)
+	addGroup(root, "Records:",
+		diffCommand(),
+		exportCommand(),
 	)
 	addGroup(root, "Documents:",
 		readCommand(),
+	)
+	addGroup(root, "Other programs:",
+		driverCommand(),
 	)
 	return root
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 
 	"github.com/spf13/cobra"
@@ -11,6 +12,7 @@ import (
 type runFlags struct {
 	engine   *engineFlags
 	output   *outputFlags
+	diff     *diffFlags
 	in       []string
 	parallel int
 	watch    bool
@@ -29,7 +31,7 @@ and the exit status is 1 if any did. A password is taken from OCW_PASSWORD.`,
   ocw-doc run recipes/ --in inbox/ --out records.jsonl --append --resume`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	f := &runFlags{engine: addEngineFlags(cmd), output: addOutputFlags(cmd), parallel: 1}
+	f := &runFlags{engine: addEngineFlags(cmd), output: addOutputFlags(cmd), diff: addDiffFlags(cmd), parallel: 1}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.in, "in", nil, "read this `path` in place of the start points: a file, a folder, a glob or - (repeatable)")
 	flags.Var(atLeast(1, &f.parallel), "parallel", "input recipes at once")
@@ -54,6 +56,9 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	if _, err := f.output.sink(cmd, console); err != nil { // bad usage comes before bad recipes
 		return err
 	}
+	if err := f.diff.check(f.output.resume); err != nil {
+		return err
+	}
 	set, err := f.engine.load(paths)
 	switch {
 	case err != nil:
@@ -63,13 +68,25 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	case f.dryRun:
 		return dryRun(cmd, set, options)
 	}
+	return f.write(cmd, console, set, options)
+}
+
+func (f *runFlags) write(cmd *cobra.Command, console *console, set *engine.Set, options engine.Options) error {
+	compare, err := f.diff.apply(cmd, set, &options)
+	if err != nil {
+		return err
+	}
 	finish, err := f.output.apply(cmd, console, &options)
 	if err != nil {
 		return err
 	}
 	report, err := engine.Run(cmd.Context(), set, options)
 	console.clear()
-	return conclude(cmd, report, errors.Join(err, finish()))
+	err = conclude(cmd, report, errors.Join(err, finish()))
+	if !report.Began() {
+		return err
+	}
+	return cmp.Or(compare(report), err)
 }
 
 // conclude prints the summary of a run that began, and gives the command's error.

@@ -109,7 +109,9 @@ func (p *peer) flush() error {
 	return p.out.Flush()
 }
 
-func (p *peer) notify(method string, params any) error { return p.send(outgoing{Method: method, Params: params}) }
+func (p *peer) notify(method string, params any) error {
+	return p.send(outgoing{Method: method, Params: params})
+}
 
 // answer replies to a request, unless it was a notification. Serve reports a stream that is broken.
 func (p *peer) answer(request *message, result any, err error) {

@@ -4,9 +4,9 @@
 package sink
 
 import (
-"fmt"
+	"fmt"
 
-"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
 )
 
 // A Sink takes the records of a run, one at a time.
@@ -80,4 +80,3 @@ func CheckReserved(output *mapping.Output) error {
 
 // StatePath names the file that keeps the state of an appended output.
 func StatePath(output string) string { return output + ".state" }
-

@@ -15,7 +15,9 @@ type csvGrid struct{ out *bufio.Writer }
 
 func newCSV(file *os.File) sink.Sink { return &table{grid: csvGrid{bufio.NewWriterSize(file, 64<<10)}} }
 
-func (c csvGrid) begin(_ *mapping.Output, columns []*mapping.Field) error { return c.row(namesOf(columns)) }
+func (c csvGrid) begin(_ *mapping.Output, columns []*mapping.Field) error {
+	return c.row(namesOf(columns))
+}
 
 func (c csvGrid) row(cells []any) error {
 	line := c.out.AvailableBuffer()

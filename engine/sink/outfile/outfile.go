@@ -17,7 +17,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
-"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
 // A format writes records to a file that is open and empty. Its sink does not close the file.
@@ -27,17 +27,17 @@ type format struct {
 }
 
 var formats = map[string]format{
-	".jsonl": {func(file *os.File) sink.Sink { return sink.NewStream(file, sink.WithSource) }, true},
-	".json": {newJSON, true},
-	".yaml": {newYAML, true},
-	".yml": {newYAML, true},
-	".csv": {newCSV, false},
-	".xlsx": {newXLSX, false},
-	".html": {newHTML, false},
-	".pdf": {newPDF, false},
+	".jsonl":   {func(file *os.File) sink.Sink { return sink.NewStream(file, sink.WithSource) }, true},
+	".json":    {newJSON, true},
+	".yaml":    {newYAML, true},
+	".yml":     {newYAML, true},
+	".csv":     {newCSV, false},
+	".xlsx":    {newXLSX, false},
+	".html":    {newHTML, false},
+	".pdf":     {newPDF, false},
 	".parquet": {newParquet, true},
-	".sqlite": {newSQLite, true},
-	".db": {newSQLite, true},
+	".sqlite":  {newSQLite, true},
+	".db":      {newSQLite, true},
 }
 
 // Extensions lists the extensions that [New] takes.

@@ -25,7 +25,9 @@ type parquetGrid struct {
 	values  parquet.Row
 }
 
-func newParquet(file *os.File) sink.Sink { return &table{grid: &parquetGrid{file: file}, sourced: true} }
+func newParquet(file *os.File) sink.Sink {
+	return &table{grid: &parquetGrid{file: file}, sourced: true}
+}
 
 // orderedGroup keeps the declared order of columns, which a parquet.Group sorts by name.
 type orderedGroup struct {

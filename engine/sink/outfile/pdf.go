@@ -95,7 +95,9 @@ func (o *pdfObjects) add(object types.Object) types.IndirectRef {
 	return o.keep(o.table.IndRefForNewObject(object))
 }
 
-func (o *pdfObjects) stream(data []byte) types.IndirectRef { return o.keep(o.table.StreamDictIndRef(data)) }
+func (o *pdfObjects) stream(data []byte) types.IndirectRef {
+	return o.keep(o.table.StreamDictIndRef(data))
+}
 
 // A pdfSheet draws a table down as many pages as it needs.
 type pdfSheet struct {

@@ -25,7 +25,9 @@ type sqliteGrid struct {
 	insert  *sql.Stmt
 }
 
-func newSQLite(file *os.File) sink.Sink { return &table{grid: &sqliteGrid{path: file.Name()}, sourced: true} }
+func newSQLite(file *os.File) sink.Sink {
+	return &table{grid: &sqliteGrid{path: file.Name()}, sourced: true}
+}
 
 func quoteName(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 

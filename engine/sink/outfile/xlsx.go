@@ -37,7 +37,9 @@ type xlsxSheet struct {
 	rows    int
 }
 
-func newXLSX(file *os.File) sink.Sink { return &table{grid: &xlsxGrid{file: file, book: excelize.NewFile()}} }
+func newXLSX(file *os.File) sink.Sink {
+	return &table{grid: &xlsxGrid{file: file, book: excelize.NewFile()}}
+}
 
 func (x *xlsxGrid) begin(output *mapping.Output, columns []*mapping.Field) (err error) {
 	x.name, x.header, x.sheets = cmp.Or(output.ID, "records"), namesOf(columns), 1
