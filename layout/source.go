@@ -15,6 +15,7 @@ type Source struct {
 	Name string
 	Size int64
 	io.ReaderAt
+	ContentType string // as an HTTP server declared it, if it came from one
 
 	held []byte
 }

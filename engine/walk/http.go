@@ -87,12 +87,19 @@ func httpRequest(step *recipe.Step, in *scope, url string) (fetch.Request, error
 // renderTexts renders each member of an object of text templates.
 func renderTexts(step *recipe.Step, key string, in *scope) (*value.Object, error) {
 	texts := value.NewObject()
-	for _, name := range step.Keys.Object(key).Keys() {
-		text, err := step.Template(key + "." + name).Text(in)
-		if err != nil {
+	if !step.Keys.Has(key) {
+		return texts, nil
+	}
+	rendered, err := step.Template(key).Value(in)
+	if err != nil {
+		return nil, err
+	}
+	members, _ := rendered.(*value.Object)
+	for name, member := range members.All() {
+		if member, err = value.Resolve(member); err != nil {
 			return nil, err
 		}
-		texts.Set(name, text)
+		texts.Set(name, value.Text(member))
 	}
 	return texts, nil
 }
