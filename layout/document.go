@@ -55,6 +55,7 @@ type Document struct {
 
 	ctx      context.Context // pages are read long after the reader has returned
 	memos    sync.Map
+	drawn    pageCache
 	mu       sync.Mutex
 	warnings []string
 }

@@ -27,6 +27,18 @@ type Glyph struct {
 	Size    float32
 	Rune    rune
 	Style   Style
+	Angle   int16 // of its baseline, in degrees anticlockwise from 0 to 359; or StampAngle
+
+	Heading    uint8 // the level that the PDF's tags give it, or 0
+	Confidence uint8 // of OCR, from 1 to 100; 0 for real text
+}
+
+// StampAngle is the angle of level text that is laid over the page, such as a watermark.
+const StampAngle = 360
+
+// Reset empties the drawing and keeps its buffers.
+func (d *Drawing) Reset() {
+	*d = Drawing{Glyphs: d.Glyphs[:0], Rules: d.Rules[:0], Fills: d.Fills[:0], Images: d.Images[:0], Curves: d.Curves[:0]}
 }
 
 // Style is a set of the ways in which text stands out.

@@ -29,14 +29,20 @@ func BytesSource(name string, data []byte) Source {
 func (s Source) Reader() *io.SectionReader { return io.NewSectionReader(s, 0, s.Size) }
 
 // Bytes gives the whole source, charged to the file's budget. The caller must not change it.
-func (s Source) Bytes(ctx context.Context) ([]byte, error) {
+func (s Source) Bytes(ctx context.Context) ([]byte, error) { return s.BytesIn(ctx, new([]byte)) }
+
+// BytesIn is like Bytes, but reads into a buffer that the caller uses again, and grows it as needed.
+func (s Source) BytesIn(ctx context.Context, buffer *[]byte) ([]byte, error) {
 	if s.held != nil {
 		return s.held, nil
 	}
 	if err := limits.Charge(ctx, s.Size); err != nil {
 		return nil, err
 	}
-	data := make([]byte, s.Size)
+	if int64(cap(*buffer)) < s.Size {
+		*buffer = make([]byte, s.Size)
+	}
+	data := (*buffer)[:s.Size]
 	_, err := io.ReadFull(s.Reader(), data)
 	return data, err
 }

@@ -1,0 +1,150 @@
+package layout
+
+import (
+	"unicode"
+	"unicode/utf8"
+)
+
+// Gaps between glyphs, as shares of the font size.
+const (
+	wordGap      = 0.12 // a wider gap is a space
+	spaceGap     = 0.03 // a space glyph counts if it leaves this much room
+	narrowSpace  = 0.19 // no font's space is narrower
+	ideographGap = 0.45 // justification spreads ideographs, which have no spaces between them
+	raisedShift  = 0.2  // a smaller glyph this far up is a mark
+)
+
+// A wordDraft is a word whose text still lies in the builder's buffer, followed there by a space.
+type wordDraft struct {
+	x0, x1, y, size     float32
+	from, to            int32
+	style               Style
+	heading, confidence uint8
+	spaces              uint8 // the space glyphs that fill the gap before it
+	startsCell          bool
+	needsShaping        bool // it may hold combining marks or right-to-left letters
+}
+
+// addWords cuts the glyphs of one row into words.
+func (b *pageBuilder) addWords(glyphs []Glyph) {
+	var tracking float32 // the letter-spacing in force
+	spaces, reach := 0, float32(0)
+	for i := 0; i < len(glyphs); {
+		g := &glyphs[i]
+		if g.Rune == ' ' {
+			spaces, reach = spaces+1, g.X+g.Advance
+			i++
+			continue
+		}
+		word := wordDraft{x0: g.X, y: g.Y, size: g.Size, style: g.Style, heading: g.Heading, confidence: g.Confidence, from: int32(len(b.text))}
+		if spaces > 0 && distance32(reach, g.X) < kernOverlap*g.Size {
+			word.spaces = uint8(min(spaces, 255))
+		}
+		if i > 0 && isMark(g, &glyphs[i-1]) || i+1 < len(glyphs) && isMark(g, &glyphs[i+1]) {
+			word.style |= Raised
+		}
+		i, spaces = b.readWord(glyphs, i, &word, &tracking), 0
+		word.to = int32(len(b.text))
+		b.text = append(b.text, ' ')
+		b.words = append(b.words, word)
+	}
+}
+
+// readWord takes the glyphs of the word that starts at i, and gives the index after its last.
+func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, tracking *float32) int {
+	text, start := b.text, i
+	for {
+		g := &glyphs[i]
+		if g.Rune < utf8.RuneSelf {
+			text = append(text, byte(g.Rune))
+		} else {
+			text = utf8.AppendRune(text, g.Rune)
+			word.needsShaping = word.needsShaping || g.Rune >= 0x300 && (g.Rune < 0x2000 || g.Rune > 0x2BFF)
+		}
+		if end := g.X + g.Advance; end > word.x1 || i == start {
+			word.x1 = end
+		}
+		next := i + 1
+		for next < len(glyphs) && glyphs[next].Rune == ' ' {
+			next++
+		}
+		if next == len(glyphs) {
+			break
+		}
+		n := &glyphs[next]
+		gap := n.X - word.x1
+		if next > i+1 && gap > spaceGap*n.Size+*tracking ||
+			gap > wordGap*n.Size && (next > i+1 || !letterSpaced(glyphs[i:], i == start, tracking)) ||
+			gap < -2*kernOverlap*n.Size && !unicode.Is(unicode.M, n.Rune) && !unicode.Is(unicode.M, g.Rune) ||
+			(n.Y != g.Y || n.Size != g.Size || n.Style != g.Style) && !word.admits(n, g, text[word.from:]) {
+			break
+		}
+		i = next
+	}
+	b.text = text
+	return i + 1
+}
+
+// isMark reports whether a glyph is raised beside another.
+func isMark(g, beside *Glyph) bool {
+	return g.Size <= scriptSize*beside.Size && g.Y-beside.Y > raisedShift*beside.Size && distance32(g.X, beside.X) < 2*beside.Size
+}
+
+// admits reports whether a glyph that differs from the last in size, baseline or style goes on with the word.
+func (w *wordDraft) admits(g, last *Glyph, text []byte) bool {
+	switch {
+	case isMark(g, last):
+		return !isNoteMark(g.Rune, text)
+	case isMark(last, g) && w.size < g.Size:
+		w.style |= Raised
+		return false
+	case distance32(g.Y, w.y) > scriptShift*max(g.Size, w.size), w.size > oversize*g.Size && g.Y == w.y:
+		return false
+	}
+	if g.Size > w.size {
+		w.y, w.size = g.Y, g.Size
+	}
+	if first, size := utf8.DecodeRune(text); size == len(text) && !unicode.IsLetter(first) && !unicode.IsDigit(first) {
+		w.style = g.Style // an opening quote or bracket does not speak for the word
+	}
+	return true
+}
+
+// isNoteMark tells the 2 of "100²" and "Fees²" from the "rd" of "3rd" and the 2 of "m²".
+func isNoteMark(mark rune, text []byte) bool {
+	if unicode.IsLetter(mark) {
+		return false
+	}
+	last, _ := utf8.DecodeLastRune(text)
+	return !unicode.IsLetter(last) || unicode.IsDigit(mark) && utf8.RuneCount(text) > 2
+}
+
+func gapAfter(glyphs []Glyph, i int) float32 { return glyphs[i+1].X - glyphs[i].X - glyphs[i].Advance }
+
+// letterSpaced reports whether the gap after the first glyph, though wide, lies inside a word.
+func letterSpaced(glyphs []Glyph, startsWord bool, tracking *float32) bool {
+	gap, size := gapAfter(glyphs, 0), max(glyphs[0].Size, glyphs[1].Size)
+	switch {
+	case gap <= wordGap*size, *tracking > 0 && distance32(gap, *tracking) < wordGap*size:
+		return true
+	case isIdeograph(glyphs[0].Rune) && isIdeograph(glyphs[1].Rune):
+		return gap < ideographGap*size
+	case !startsWord || gap > cellGap*size:
+		return false
+	}
+	// Even gaps after each of several letters are spacing; after digits or symbols they may be a table or a formula.
+	even, letters := 1, unicode.IsLetter(glyphs[0].Rune) && unicode.IsLetter(glyphs[1].Rune)
+	for even < 3 && even+1 < len(glyphs) && glyphs[even+1].Rune != ' ' && distance32(gapAfter(glyphs, even), gap) < 0.08*size {
+		letters = letters && unicode.IsLetter(glyphs[even+1].Rune)
+		even++
+	}
+	*tracking = 0
+	if even == 3 && letters || even >= 2 && gap < narrowSpace*size {
+		*tracking = gap
+	}
+	return *tracking > 0
+}
+
+func isIdeograph(r rune) bool {
+	return r >= 0x2E80 && r <= 0x9FFF || r >= 0xF900 && r <= 0xFAFF || r >= 0xFF00 && r <= 0xFFEF || r >= 0x20000
+}

@@ -1,0 +1,3 @@
+package pdf
+
+func (p *painter) paintAnnotations(frame matrix) {}

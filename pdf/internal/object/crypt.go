@@ -1,0 +1,163 @@
+package object
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/md5"
+	"crypto/rc4"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu"
+	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu/model"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+)
+
+// A crypt decrypts strings and streams as they are read (ISO 32000, 7.6).
+type crypt struct {
+	key              []byte
+	filters          Value
+	strings, streams method
+}
+
+type method uint8
+
+const (
+	plain method = iota
+	methodRC4
+	methodAES128
+	methodAES256
+)
+
+// unlock has pdfcpu check the password and derive the file's key.
+func (f *File) unlock(password string) error {
+	settings := f.Trailer("Encrypt")
+	if settings.kind != Dict {
+		return nil
+	}
+	const unprotect = "open it in a viewer and save a copy without protection"
+	if handler := settings.Get("Filter"); !handler.Is("Standard") {
+		return fault.New("", unprotect, "%w: the PDF is protected by a certificate or a plug-in (%s), not a password", fault.ErrUnsupported, handler.Name())
+	}
+	stub := keyStub(settings, f.Trailer("ID").At(0).Bytes())
+	key, err := f.deriveKey(stub, "")
+	if err != nil && password != "" {
+		key, err = f.deriveKey(stub, password)
+	}
+	switch {
+	case errors.Is(err, pdfcpu.ErrWrongPassword) && password == "":
+		return fault.New("", "put the password in OCW_PASSWORD", "%w", fault.ErrPassword)
+	case errors.Is(err, pdfcpu.ErrWrongPassword):
+		return fault.New("", "put the right one in OCW_PASSWORD", "%w, and the one given is wrong", fault.ErrPassword)
+	case err != nil:
+		return fault.New("", unprotect, "%w: the PDF's password protection cannot be read: %v", fault.ErrUnsupported, err)
+	}
+	c := &crypt{key: key, filters: settings.Get("CF"), strings: methodRC4, streams: methodRC4}
+	if settings.Get("V").Int() >= 4 {
+		c.strings, c.streams = c.method(settings.Get("StrF")), c.method(settings.Get("StmF"))
+	}
+	f.crypt = c
+	clear(f.packs)
+	f.unpackFound()
+	return nil
+}
+
+func (f *File) deriveKey(stub []byte, password string) ([]byte, error) {
+	configuration := model.NewStatelessConfiguration()
+	configuration.UserPW, configuration.OwnerPW = password, password
+	read, err := pdfcpu.Read(f.ctx, bytes.NewReader(stub), configuration)
+	if err != nil {
+		return nil, err
+	}
+	return read.EncKey, nil
+}
+
+// keyStub is a PDF with no pages and the same encryption. pdfcpu parses all of a file that it is given.
+func keyStub(settings Value, id []byte) []byte {
+	stub := []byte("%PDF-1.7\n")
+	var table []byte
+	for i, body := range []string{"<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[]/Count 0>>", string(appendDirect(nil, settings, 4))} {
+		table = fmt.Appendf(table, "%010d 00000 n \n", len(stub))
+		stub = fmt.Appendf(stub, "%d 0 obj\n%s\nendobj\n", i+1, body)
+	}
+	const ending = "xref\n0 4\n0000000000 65535 f \n%strailer\n<</Size 4/Root 1 0 R/Encrypt 3 0 R/ID[<%x><%[2]x>]>>\nstartxref\n%d\n%%%%EOF\n"
+	return fmt.Appendf(stub, ending, table, id, len(stub))
+}
+
+// appendDirect writes dictionaries of scalars, to a depth, with their references resolved.
+func appendDirect(out []byte, v Value, depth int) []byte {
+	switch {
+	case v.kind == Dict && depth > 0 && len(out) < 1<<16:
+		out = append(out, "<<"...)
+		for key, member := range v.Members() {
+			out = appendDirect(fmt.Appendf(out, "/%s ", key), member, depth-1)
+		}
+		return append(out, ">>"...)
+	case v.kind == Number:
+		return fmt.Appendf(out, "%d", v.Int())
+	case v.kind == Name:
+		return fmt.Appendf(out, "/%s", v.data)
+	case v.kind == Word:
+		return append(out, v.data...)
+	case v.IsString():
+		return fmt.Appendf(out, "<%x>", v.Bytes())
+	}
+	return append(out, "null"...)
+}
+
+func (c *crypt) method(filter Value) method {
+	switch c.filters.Get(filter.Name()).Get("CFM").Name() {
+	case "V2":
+		return methodRC4
+	case "AESV2":
+		return methodAES128
+	case "AESV3":
+		return methodAES256
+	}
+	return plain
+}
+
+func (c *crypt) cipherOf(stream Value) method {
+	if stream.Get("Filter").At(0).Is("Crypt") {
+		return c.method(stream.Get("DecodeParms").At(0).Get("Name"))
+	}
+	return c.streams
+}
+
+func (c *crypt) objectKey(m method, id objectID) []byte {
+	if m == methodAES256 {
+		return c.key
+	}
+	seed := append(slices.Clone(c.key), byte(id.number), byte(id.number>>8), byte(id.number>>16), byte(id.generation), byte(id.generation>>8))
+	if m == methodAES128 {
+		seed = append(seed, "sAlT"...)
+	}
+	sum := md5.Sum(seed)
+	return sum[:min(len(c.key)+5, len(sum))]
+}
+
+func (c *crypt) decrypt(m method, id objectID, data []byte) []byte {
+	if m == plain {
+		return data
+	}
+	key, out := c.objectKey(m, id), make([]byte, len(data))
+	if m == methodRC4 {
+		if stream, err := rc4.NewCipher(key); err == nil {
+			stream.XORKeyStream(out, data)
+		}
+		return out
+	}
+	block, err := aes.NewCipher(key)
+	size := len(data)/aes.BlockSize*aes.BlockSize - aes.BlockSize
+	if err != nil || size <= 0 {
+		return nil
+	}
+	cipher.NewCBCDecrypter(block, data[:aes.BlockSize]).CryptBlocks(out, data[aes.BlockSize:][:size])
+	if padding := int(out[size-1]); padding <= aes.BlockSize {
+		size -= padding
+	}
+	return out[:size]
+}

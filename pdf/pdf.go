@@ -1,0 +1,144 @@
+// Package pdf reads PDF files and scanned images into drawn pages.
+//
+// [Read] opens a PDF and [ReadImage] a PNG, JPEG or TIFF. A page is interpreted when it is
+// first asked for, and gives what a viewer shows: glyphs with their place and style, rules,
+// fills and the bounds of pictures. Text that a viewer hides is left out, and form values are
+// drawn at their fields. A page that is only a picture is read by Tesseract, when it is installed.
+//
+// Nothing in a file runs, and nothing is fetched. Signatures are not verified. Clipping and
+// covering are judged by bounding boxes, and text is kept wherever that leaves a doubt.
+package pdf
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+	"github.com/ocw-doc/ocw-doc/layout"
+	"github.com/ocw-doc/ocw-doc/pdf/internal/font"
+	"github.com/ocw-doc/ocw-doc/pdf/internal/object"
+)
+
+// A reader is one open PDF, with what its pages share.
+type reader struct {
+	mu      sync.Mutex // pages and properties may be asked for at once
+	ctx     context.Context
+	options layout.ReadOptions
+	warn    func(string)
+	data    []byte
+	buffer  *[]byte // where data lies, if it is ours to use again
+	file    *object.File
+	catalog object.Value
+	pages   []pageNode
+
+	fonts     map[object.Identity]*font.Font
+	resources map[object.Identity]*resources
+	forms     map[object.Identity]*formXObject
+	formBytes int // held by forms
+	layers    func() map[object.Identity]bool
+	tags      func() *tagTree
+	lost      int // pages of which nothing could be read
+}
+
+// Read opens a PDF. Pages are read later, under ctx.
+func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (doc *layout.Document, err error) {
+	defer func() { err = fault.InFile(source.Name, err) }()
+	defer fault.Recover(&err)
+	opened := layout.NewDocument(ctx, layout.KindPDF, "pdf", source.Name)
+	r := &reader{ctx: ctx, options: options, warn: opened.Warn}
+	r.layers, r.tags = sync.OnceValue(r.hiddenLayers), sync.OnceValue(r.readTags)
+	if err := r.open(source); err != nil {
+		return nil, err
+	}
+	opened.Drawings, opened.Closer = r, r
+	return opened, nil
+}
+
+// fileBuffers spares a batch from allocating and clearing memory for each file.
+var fileBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+func (r *reader) open(source layout.Source) (err error) {
+	r.buffer, _ = fileBuffers.Get().(*[]byte)
+	if r.data, err = source.BytesIn(r.ctx, r.buffer); err != nil {
+		return err
+	}
+	if r.file, err = object.Open(r.ctx, r.data, r.options.Password, r.warn); err != nil {
+		return err
+	}
+	r.catalog = r.file.Catalog()
+	return r.listPages()
+}
+
+// Close lets the file's memory be used again.
+func (r *reader) Close() error {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.buffer != nil {
+		fileBuffers.Put(r.buffer)
+		r.buffer = nil
+	}
+	return nil
+}
+
+// locked runs work on the file, unless it is closed.
+func (r *reader) locked(work func() error) (err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer fault.Recover(&err)
+	if r.buffer == nil {
+		return fs.ErrClosed
+	}
+	if err := work(); err != nil {
+		return err
+	}
+	return r.file.Err()
+}
+
+// PageCount is the number of pages.
+func (r *reader) PageCount() int { return len(r.pages) }
+
+var painters = sync.Pool{New: func() any { return new(painter) }}
+
+// DrawPage interprets one page.
+func (r *reader) DrawPage(ctx context.Context, number int, into *layout.Drawing) error {
+	return r.locked(func() error {
+		if err := limits.Charge(ctx, 0); err != nil {
+			return err
+		}
+		p, _ := painters.Get().(*painter)
+		defer painters.Put(p)
+		defer p.release()
+		if err := p.paintPage(r, &r.pages[number-1], into); err != nil {
+			return err
+		}
+		if err := r.reportLoss(p, number); err != nil {
+			return err
+		}
+		into.NeedsOCR = p.isPicture()
+		return nil
+	})
+}
+
+// reportLoss names a page that is damaged or has characters of unknown meaning. It fails once every page is lost.
+func (r *reader) reportLoss(p *painter, number int) error {
+	if p.unknownFont != nil {
+		r.warn(fmt.Sprintf("the font %q does not say what some of its characters are, which are given as U+FFFD; --ocr always reads them from the picture", p.unknownFont.Name))
+	}
+	switch {
+	case !p.damaged:
+	case len(p.out.Glyphs)+len(p.out.Images) > 0:
+		r.warn(fmt.Sprintf("page %d is damaged, and some of it is lost", number))
+	default:
+		if r.lost++; r.lost >= len(r.pages) {
+			return object.Damaged("no page of the PDF can be read")
+		}
+		r.warn(fmt.Sprintf("page %d is damaged, and is lost", number))
+	}
+	return nil
+}
+
+func isDamage(err error) bool { return errors.Is(err, fault.ErrDamaged) }
