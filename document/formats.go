@@ -10,6 +10,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/office"
 	"github.com/ocw-doc/ocw-doc/layout"
 	"github.com/ocw-doc/ocw-doc/markup"
+	"github.com/ocw-doc/ocw-doc/pdf"
 	"github.com/ocw-doc/ocw-doc/sheet"
 	"github.com/ocw-doc/ocw-doc/slides"
 	"github.com/ocw-doc/ocw-doc/word"
@@ -50,7 +51,8 @@ func readAs(ctx context.Context, f format, file unwrapped, options Options) (*la
 		return nil, office.WrongKind("an Office or OpenDocument file")
 	}
 	switch f {
-	// case formatPDF: return pdf.Read(ctx, source, options)
+	case formatPDF:
+		return pdf.Read(ctx, source, options)
 
 	// case formatImage: return pdf.ReadImage(ctx, source, options)
 

@@ -95,7 +95,9 @@ func grow(b layout.Box, by float64) layout.Box {
 	return layout.Box{X0: b.X0 - by, Y0: b.Y0 - by, X1: b.X1 + by, Y1: b.Y1 + by}
 }
 
-func holds(b layout.Box, p point) bool { return p.x >= b.X0 && p.x <= b.X1 && p.y >= b.Y0 && p.y <= b.Y1 }
+func holds(b layout.Box, p point) bool {
+	return p.x >= b.X0 && p.x <= b.X1 && p.y >= b.Y0 && p.y <= b.Y1
+}
 
 func encloses(outer, inner layout.Box) bool {
 	return holds(outer, point{inner.X0, inner.Y0}) && holds(outer, point{inner.X1, inner.Y1})

@@ -25,14 +25,14 @@ type pageState struct {
 	clipping   bool // the path being built will clip
 	depth      int  // of forms
 	bytesRun   int64
-	elements []object.Value // the structure element of each mark, once one is asked for
+	elements   []object.Value // the structure element of each mark, once one is asked for
 
-	damaged     bool
-	unknownFont *font.Font
-	unknown     int // glyphs whose character is not known
-	outlines    int // filled curves of a letter's size
-	surveyed int // the glyphs that lowest speaks for
-	lowest float32
+	damaged                bool
+	unknownFont            *font.Font
+	unknown                int // glyphs whose character is not known
+	outlines               int // filled curves of a letter's size
+	surveyed               int // the glyphs that lowest speaks for
+	lowest                 float32
 	largestImage, imageDPI float64
 }
 
@@ -44,7 +44,7 @@ type painterBuffers struct {
 	marks    []mark
 	points   []point
 	subpaths []subpath
-	curves []int // where the three points of each curve start
+	curves   []int // where the three points of each curve start
 	strips   []strip
 	inks     []ink
 	patches  []patch

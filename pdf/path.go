@@ -132,7 +132,9 @@ func (p *painter) visible(box layout.Box) (layout.Box, bool) {
 	return box, box.X0 <= box.X1 && box.Y0 <= box.Y1
 }
 
-func isThin(box layout.Box) bool { return box.Width() <= ruleThickness || box.Height() <= ruleThickness }
+func isThin(box layout.Box) bool {
+	return box.Width() <= ruleThickness || box.Height() <= ruleThickness
+}
 
 func (p *painter) fillPath() {
 	if len(p.subpaths) == 2 && p.fillFrame() {
