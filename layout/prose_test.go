@@ -1,0 +1,203 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+// typeset sets lines downwards from x, y, a step apart. An empty line is a gap; a leading "*" makes one bold.
+func typeset(page int, x, y, step float64, lines ...string) []testCell {
+	var cells []testCell
+	for i, line := range lines {
+		cell := testCell{page: page, x: x, y: y - float64(i)*step}
+		if cell.text = strings.TrimPrefix(line, "*"); cell.text != line {
+			cell.style = Bold
+		}
+		if line != "" {
+			cells = append(cells, cell)
+		}
+	}
+	return cells
+}
+
+func pagesOf(cells ...[]testCell) *Document { return drawCells(slices.Concat(cells...)...).document() }
+
+func wantProse(t *testing.T, d *Document, paragraphs ...string) {
+	t.Helper()
+	prose, err := d.Prose()
+	if want := strings.Join(paragraphs, "\n"); err != nil || prose.String != want {
+		t.Errorf("prose (error %v):\n%s\nwant:\n%s", err, prose.String, want)
+	}
+}
+
+var (
+	leftColumn  = []string{"The tenant shall keep the unit", "clean and dry, and shall report", "any damage to the landlord with"}
+	rightColumn = []string{"no delay, so that the roof and", "the walls can be mended before", "the goods come to any harm."}
+	bothColumns = strings.Join(slices.Concat(leftColumn, rightColumn), " ")
+)
+
+func TestColumnsAreReadOneAfterTheOther(t *testing.T) {
+	for _, offset := range []float64{0, 6} { // their baselines need not be level
+		wantProse(t, pagesOf(typeset(1, 72, 700, 12, leftColumn...), typeset(1, 260, 700-offset, 12, rightColumn...)), bothColumns)
+	}
+}
+
+func TestThreeColumnsAreReadFromTheLeft(t *testing.T) {
+	middle := []string{"a written notice that it sends", "to the office of the agent and", "to the office of the owner with"}
+	wantProse(t, pagesOf(typeset(1, 50, 700, 12, leftColumn...), typeset(1, 225, 700, 12, middle...), typeset(1, 400, 700, 12, rightColumn...)),
+		strings.Join(slices.Concat(leftColumn, middle, rightColumn), " "))
+}
+
+func TestAHeadingAndATableBetweenColumnsKeepTheirPlace(t *testing.T) {
+	wantProse(t, pagesOf(
+		typeset(1, 72, 730, 12, "Status: Active"), typeset(1, 260, 730, 12, "Reference: 17"),
+		typeset(1, 72, 700, 12, leftColumn...), typeset(1, 260, 700, 12, rightColumn...),
+		typeset(1, 72, 645, 12, "*PRICE", "", "Tier", "Gold"), typeset(1, 260, 621, 12, "Fee", "40"),
+		typeset(1, 72, 580, 12, "*TERMS"),
+		typeset(1, 72, 556, 12, leftColumn...), typeset(1, 260, 556, 12, rightColumn...),
+	), "Status: Active\tReference: 17", bothColumns, "PRICE", "Tier\tFee", "Gold\t40", "TERMS", bothColumns)
+}
+
+func TestLabelsStayWithTheirValues(t *testing.T) {
+	wantProse(t, pagesOf(
+		typeset(1, 72, 700, 12, "Name of the first tenant:", "Address for all notices:", "Use of the premises:"),
+		typeset(1, 260, 700, 12, "Oriel Foods of Rotterdam", "Twelve Harbour Road West", "Dry storage of packed goods"),
+	), "Name of the first tenant:\tOriel Foods of Rotterdam", "Address for all notices:\tTwelve Harbour Road West", "Use of the premises:\tDry storage of packed goods")
+}
+
+func TestHangingNumbersStayWithTheirText(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, "1.1", "", "1.2"),
+		typeset(1, 130, 700, 12, "The tenant shall keep the unit clean and", "dry at all times.", "The landlord shall mend the roof."),
+	), "1.1 The tenant shall keep the unit clean and dry at all times.", "1.2 The landlord shall mend the roof.")
+}
+
+func TestSignatureBlocksSideBySideStayWhole(t *testing.T) {
+	left, right := []string{"Oriel Foods", "By: /s/ A. Roe", "Title: Director"}, []string{"Northwind", "By: /s/ B. Poe", "Title: Owner"}
+	wantProse(t, pagesOf(typeset(1, 72, 700, 14, left...), typeset(1, 320, 700, 14, right...)), slices.Concat(left, right)...)
+}
+
+func TestDoubleSpacingDoesNotMakeParagraphsOfLines(t *testing.T) {
+	first := []string{"The tenant shall keep the unit clean and dry, and", "shall report all damage that it finds there to", "Northwind Storage within a week of the day that", "it finds it."}
+	wantProse(t, pagesOf(typeset(1, 72, 700, 24, append(first, "", "The landlord shall mend it.")...)), strings.Join(first, " "), "The landlord shall mend it.")
+}
+
+func TestAWrappedLineThatOpensWithANumberIsNoNewClause(t *testing.T) {
+	lines := []string{"1. The tenant shall pay the rent that is set in Section", "2.1 Rent and the charges, and shall do so by either", "(a) cheque or transfer."}
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, lines...)), strings.Join(lines, " "))
+}
+
+func TestBrokenWordsAreJoinedAndCompoundsKeepTheirHyphen(t *testing.T) {
+	for broken, want := range map[string]string{
+		"upon termi-|nation": "upon termination", "a non-|exclusive right": "a non-exclusive right", "round-the-|clock": "round-the-clock",
+		"royalty-|free": "royalty-free", "TERMI-|NATION": "TERMINATION", "Anglo-|Saxon": "Anglo-Saxon", "a 30-|day term": "a 30-day term",
+		"short-|and long-term": "short- and long-term", "no long-|er": "no longer", "soft\u00ad|ware": "software", "this -|that": "this - that", "合同|条款": "合同条款",
+	} {
+		if got := joinLines(strings.Split(broken, "|")); got != want {
+			t.Errorf("%q gave %q, want %q", broken, got, want)
+		}
+	}
+}
+
+func TestADocumentsOwnSpellingSettlesAHyphen(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, "A nonexclusive sub-licence is granted, and that sub-", "licence stays for the whole of its long term a non-", "exclusive one.")),
+		"A nonexclusive sub-licence is granted, and that sub-licence stays for the whole of its long term a nonexclusive one.")
+}
+
+// framed puts a header and a footer around the lines of a page.
+func framed(page int, lines ...string) []testCell {
+	return append(typeset(page, 72, 700, 12, lines...),
+		testCell{page: page, x: 72, y: 760 + float64(page)/3, size: 8, text: "Envelope 7F3A-22"},
+		testCell{page: page, x: 72, y: 40, size: 8, text: fmt.Sprintf("Lease of unit 12, sheet %d", page)})
+}
+
+func TestAParagraphCrossesPagesWithoutRunningRows(t *testing.T) {
+	d := pagesOf(framed(1, leftColumn...), framed(2, rightColumn...))
+	wantProse(t, d, bothColumns)
+	var text strings.Builder
+	if err := d.WriteText(&text); err != nil || strings.Count(text.String(), "Envelope 7F3A-22") != 2 || !strings.Contains(text.String(), "sheet 2") {
+		t.Errorf("the text lacks its running rows (error %v):\n%s", err, &text)
+	}
+}
+
+func TestALonePageNumberIsRunningOnASinglePage(t *testing.T) {
+	for _, number := range []string{"1", "- 4 -", "Page 1 of 1", "i", "A-7"} {
+		wantProse(t, pagesOf(typeset(1, 72, 700, 12, "The rent is due."), typeset(1, 300, 40, 12, number)), "The rent is due.")
+	}
+}
+
+func TestPageNumbersInTheMiddleOfPrintedPagesAreRunning(t *testing.T) {
+	var cells []testCell
+	var words []string
+	for page := 1; page <= 2; page++ {
+		var lines []string
+		for i := range 30 {
+			lines = append(lines, fmt.Sprintf("and the tenant shall do the thing %c%c as well as", 'a'+page, 'A'+i%26))
+		}
+		words = append(words, lines...)
+		cells = slices.Concat(cells, typeset(page, 72, 700, 12, lines[:15]...), typeset(page, 300, 490, 12, fmt.Sprint(page+6)), typeset(page, 72, 460, 12, lines[15:]...))
+	}
+	wantProse(t, pagesOf(cells), strings.Join(words, " "))
+}
+
+func TestDataRowsAndRepeatedTableHeadersAreNotRunning(t *testing.T) {
+	var cells []testCell
+	for page := 1; page <= 3; page++ {
+		cells = slices.Concat(cells, typeset(page, 72, 750, 16, "Year", fmt.Sprint(2020+page)), typeset(page, 300, 750, 16, "Rent", fmt.Sprint(4100+page*170)),
+			typeset(page, 72, 50, 16, fmt.Sprintf("Carried forward %d", page*930)))
+	}
+	if rows, err := pagesOf(cells).BodyRows(2); err != nil || len(rows) != 3 {
+		t.Errorf("%d rows of 3 are left (error %v)", len(rows), err)
+	}
+}
+
+func TestNumberedHeadingsAtopEachPageAreNotRunning(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 72, 740, 30, "Schedule 1", "Prices."), typeset(2, 72, 740, 30, "Schedule 2", "Sites."), typeset(3, 72, 740, 30, "Schedule 3", "Staff.")),
+		"Schedule 1", "Prices.", "Schedule 2", "Sites.", "Schedule 3", "Staff.")
+}
+
+func TestLineNumbersInTheMarginAreNoPartOfTheSentence(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 40, 700, 24, "1", "2", "3", "4", "5", "6"), typeset(1, 72, 700, 24, slices.Concat(leftColumn, rightColumn)...)), bothColumns)
+}
+
+func TestAFootnoteDoesNotInterruptItsParagraph(t *testing.T) {
+	note := []testCell{{x: 72, y: 103, size: 5, text: "1", style: Raised}, {x: 77, y: 100, size: 8, text: "Or to its agent."}}
+	wantProse(t, pagesOf(typeset(1, 72, 160, 12, leftColumn...), note, typeset(2, 72, 700, 12, rightColumn...)), bothColumns, "1 Or to its agent.")
+}
+
+func TestTextViewsLocateTheWordsOfAMatch(t *testing.T) {
+	d := pagesOf(framed(1, leftColumn...), framed(2, rightColumn...))
+	for _, view := range []func() (Text, error){d.Prose, d.RowText} {
+		text, _ := view()
+		at := strings.Index(text.String, "walls can")
+		if got, want := text.Locate(at, at+9), (Place{Page: 2, Box: Box{92, 688, 137, 698}}); got != want {
+			t.Errorf("got %+v, want %+v", got, want)
+		}
+	}
+}
+
+func TestNoLayoutLosesOrRepeatsAWord(t *testing.T) {
+	phrases := []string{"1.", "2", "(a)", "1.1 Term.", "ARTICLE II", "By:", "Name:", "Schedule A", "•", "IN WITNESS WHEREOF", "Fees . . . 3",
+		"the tenant shall keep it clean", "The landlord shall mend it."}
+	rapid.Check(t, func(t *rapid.T) {
+		var cells []testCell
+		var want []string
+		for _, slot := range rapid.SliceOfNDistinct(rapid.IntRange(0, 179), 1, 120, rapid.ID).Draw(t, "slots") {
+			text := rapid.SampledFrom(phrases).Draw(t, "text")
+			cells = append(cells, testCell{page: 1 + slot/60, x: float64(50 + slot%3*180), y: float64(750 - slot%60/3*14), text: text, style: Style(rapid.IntRange(0, 1).Draw(t, "bold"))})
+			want = append(want, strings.Fields(text)...)
+		}
+		d := pagesOf(cells)
+		var text, rest strings.Builder
+		if err := errors.Join(d.WriteText(&text), d.WriteOutline(&rest), d.WriteMarkdown(&rest)); err != nil {
+			t.Fatal(err)
+		}
+		if got := slices.Sorted(strings.FieldsSeq(text.String())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
