@@ -363,7 +363,7 @@ func (r headingReader) standsAsHeading(h *heading) bool {
 	if h.look.size > 1.08 {
 		return true
 	}
-	afterStop := h.first == 0 || endsItem(r.body[h.first-1].shown) && closingMark(r.body[h.first-1].shown) != ':'
+	afterStop := h.first == 0 || endsItem(r.body[h.first-1].shown) && closingMark(r.body[h.first-1].shown) != ':' && !isCompanyName(r.body[h.first-1].shown)
 	beforeText := h.first+1 < len(r.body) && (len(r.body[h.first+1].shown) > 60 || r.body[h.first+1].markerAt(0).End > 0)
 	switch {
 	case h.look.style&(Bold|Underlined) != 0:
@@ -387,9 +387,9 @@ func leadsParagraph(h *heading, p *paragraph) bool {
 }
 
 func isCompanyName(text string) bool {
-	switch strings.ToLower(lastWord(text)) {
+	switch strings.ToLower(strings.TrimSuffix(lastWord(text), ".")) {
 	case "inc", "llc", "l.l.c", "ltd", "limited", "corp", "corporation", "plc", "gmbh", "l.p", "llp", "s.a", "b.v", "n.v", "n.a":
-		return strings.Contains(text, " ")
+		return strings.Contains(text, " ") && len(text) < 60
 	}
 	return false
 }

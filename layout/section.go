@@ -123,7 +123,7 @@ func (s *sectionSearch) endOfRow(around *Section, from int) int {
 		end = around.end
 	}
 	for _, next := range s.sections[s.firstFrom(from):] {
-		if next.head.start >= end || next.Title != "" && next.head.start > from+1 {
+		if next.head.start >= end || (next.Title != "" || next.head.ownLine) && next.head.start > from+1 {
 			return min(end, next.head.start)
 		}
 	}
@@ -149,27 +149,41 @@ func (o *outline) innermostAt(offset int) *Section {
 
 // byPhrase finds the smallest clause, or else paragraph, that holds each occurrence of the phrase.
 func (s *sectionSearch) byPhrase() {
-	matched, covered := false, 0
-	for i := range s.body() {
+	phrase, text := s.query.Containing, untabbed(s.text[:s.bodyEnd()])
+	// One search of the whole text is far quicker than one for each paragraph, but moves the anchors.
+	anchored := strings.ContainsAny(strings.NewReplacer("[^", "", `\$`, "").Replace(phrase.String()), "^$")
+	for from := 0; from < len(text) && !s.done(); {
+		hit := []int{0, 0}
+		if !anchored {
+			if hit = phrase.FindStringSubmatchIndex(text[from:]); hit == nil {
+				return
+			}
+		}
+		i := s.at(from + hit[0])
 		p := &s.paragraphs[i]
-		section, start := s.innermostAt(p.end()-1), p.start
+		section, start, end := s.innermostAt(p.end()-1), p.start, p.end()
 		if section != nil {
-			start = max(start, section.head.body)
+			start = min(max(start, section.head.body), end)
 		}
-		if start >= p.end() || start < covered || s.contents[i] || !s.query.Containing.MatchString(untabbed(s.text[start:p.end()])) {
-			continue
+		if !s.contents[i] && phrase.MatchString(text[start:end]) {
+			if section != nil && section.isClause() {
+				start, end = section.head.body, section.end
+			}
+			s.keep(section, start, s.endAtUntil(start, end))
+		} else if around := section.around(from+hit[0], from+hit[1]); from+hit[1] > end && around != nil && around.isClause() {
+			s.keep(around, around.head.body, s.endAtUntil(around.head.body, around.end))
+			end = around.end
 		}
-		matched, covered = true, p.end()
-		if section != nil && section.isClause() {
-			start, covered = section.head.body, section.end
-		}
-		if s.keep(section, start, s.endAtUntil(start, covered)); s.done() {
-			return
-		}
+		from = max(end, p.end()+1)
 	}
-	if !matched {
-		s.acrossParagraphs()
+}
+
+// around gives the innermost of a section and its ancestors whose body holds a stretch of the prose.
+func (s *Section) around(start, end int) *Section {
+	for s != nil && (s.end < end || s.head.body > start) {
+		s = s.Parent
 	}
+	return s
 }
 
 // isClause tells a section about one thing from the title of a whole document, or of a part with clauses of its own.
@@ -178,21 +192,6 @@ func (s *Section) isClause() bool {
 		return !s.head.isAnnex()
 	}
 	return (s.head.first > 0 || !s.head.ownLine) && !slices.ContainsFunc(s.Children, func(child *Section) bool { return child.Title != "" })
-}
-
-// acrossParagraphs looks for a phrase that no single paragraph holds.
-func (s *sectionSearch) acrossParagraphs() {
-	at := s.query.Containing.FindStringSubmatchIndex(s.text[:s.bodyEnd()])
-	if at == nil {
-		return
-	}
-	section := s.innermostAt(at[0])
-	for section != nil && (section.end < at[1] || section.head.body > at[0]) {
-		section = section.Parent
-	}
-	if section != nil && section.isClause() && s.at(at[0]) != s.at(at[1]) {
-		s.offer(section, section.head.body, section.end)
-	}
 }
 
 // offer keeps a body that holds the query's phrase, and reports whether it gave a clause.
