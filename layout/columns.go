@@ -205,15 +205,15 @@ func standsOut(cell *Cell) bool {
 	return len(cell.Words) > 0 && (cell.Words[len(cell.Words)-1].Style&(Bold|Underlined) != 0 || isCapitals(cell.Text) || isTitleCase(cell.Text) && !strings.Contains(cell.Text, ":"))
 }
 
-// opensSection reports whether the row at top is a heading over the whole width: both columns
-// above it come to a full stop at about one height, and the right one has nothing beside it.
+// opensSection reports whether the row at top is a heading over the whole width: the columns above it
+// end at about one height, the right one in a full stop and with nothing beside the heading.
 func (g gutter) opensSection(from, top, to int) bool {
 	heading, beside := cellsAround(g.rows[top].Cells, g.x)
 	if len(beside) > 0 || !standsOut(&heading[len(heading)-1]) {
 		return false
 	}
 	above, below := g.measure(max(from, top-4), top, sides{}), g.measure(top, min(to, top+8), sides{})
-	if above[0].last == nil || above[1].last == nil || !endsSentence(above[0].last.Text) || !endsSentence(above[1].last.Text) {
+	if above[0].last == nil || above[1].last == nil || !endsSentence(above[1].last.Text) {
 		return false
 	}
 	if below[1].first == nil { // the left column may just be the longer

@@ -56,7 +56,7 @@ func (d draft) takes(next *textLine) bool {
 	if last.table != nil || next.table != nil || last.tagLevel() != next.tagLevel() {
 		return false
 	}
-	if last.tabular && (next.tabular || len(d.lines) > 1) && !d.isJustified(next) || next.tabular && !opensLower(next.firstText()) && !d.isJustified(next) {
+	if last.tabular && (next.tabular || len(d.lines) > 1 || len(last.cells[len(last.cells)-1].Words) < 4 && !opensLower(next.firstText())) && !d.isJustified(next) || next.tabular && !opensLower(next.firstText()) && !d.isJustified(next) {
 		return false
 	}
 	marker, marked := next.marker()
