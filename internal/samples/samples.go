@@ -1,8 +1,8 @@
-// Package samples holds the text of the example agreements, and sets it as PDFs.
+// Package samples holds the text of the example agreements, and sets it as PDF, Word and Markdown.
 // The companies and the people in them are fictional.
 package samples
 
-//go:generate go run ./generate ../../examples/agreements/documents
+//go:generate go run ./generate ../../examples/agreements
 
 import (
 	"fmt"

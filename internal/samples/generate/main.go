@@ -13,8 +13,16 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: generate FOLDER")
 	}
+	supply := samples.Supply()
+	files := map[string][]byte{
+		"other-formats/" + supply.Name + ".docx": supply.Word(),
+		"other-formats/" + supply.Name + ".md":   supply.Markdown(),
+	}
 	for _, agreement := range samples.Agreements() {
-		if err := os.WriteFile(filepath.Join(os.Args[1], agreement.Name+".pdf"), agreement.PDF(), 0o644); err != nil {
+		files["documents/"+agreement.Name+".pdf"] = agreement.PDF()
+	}
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(os.Args[1], name), content, 0o644); err != nil {
 			log.Fatal(err)
 		}
 	}
