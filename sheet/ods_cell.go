@@ -3,6 +3,7 @@ package sheet
 import (
 	"bytes"
 	"errors"
+	"math"
 	"strings"
 	"time"
 
@@ -30,7 +31,7 @@ func (s *odsSheet) readCell(col int) odsRun {
 		case "number-rows-spanned":
 			span.RowEnd += count(raw) - 1
 		default:
-			stored.set(&s.styles, name, raw)
+			stored.set(name, raw)
 		}
 	}
 	s.merge(span)
@@ -40,6 +41,9 @@ func (s *odsSheet) readCell(col int) odsRun {
 	case stored.cell.Kind >= layout.CellNumber && !stored.text:
 		if run.cell = stored.cell; run.cell.Kind != layout.CellBool {
 			run.cell.Text = strings.TrimSpace(shown)
+		}
+		if run.cell.Kind == layout.CellDate && !showsMilliseconds(shown) {
+			run.cell.Number = math.Round(run.cell.Number*secondsInDay) / secondsInDay
 		}
 	case stored.cell.Kind == layout.CellText:
 		run.cell = stored.cell
@@ -51,13 +55,18 @@ func (s *odsSheet) readCell(col int) odsRun {
 	return run
 }
 
+func showsMilliseconds(shown string) bool {
+	colon := strings.LastIndexByte(shown, ':')
+	return colon >= 0 && strings.IndexAny(shown[colon:], ".,") == len(":00")
+}
+
 // An odsValue is what a cell's attributes say that it stores.
 type odsValue struct {
 	cell                         layout.SheetCell
 	typed, text, failed, formula bool
 }
 
-func (v *odsValue) set(styles *styles, name, raw []byte) {
+func (v *odsValue) set(name, raw []byte) {
 	switch string(name) {
 	case "value-type": // twice, as an extension repeats it to mark errors
 		v.typed, v.text, v.failed = true, v.text || string(raw) == "string", v.failed || string(raw) == "error"
@@ -72,7 +81,10 @@ func (v *odsValue) set(styles *styles, name, raw []byte) {
 	case "string-value":
 		v.cell = layout.TextCell(string(opc.AppendUnescaped(nil, raw)))
 	case "date-value":
-		v.cell = styles.moment(-1, string(raw))
+		v.cell = layout.TextCell(string(raw))
+		if serial, ok := parseMoment(v.cell.Text); ok {
+			v.cell = layout.SheetCell{Kind: layout.CellDate, Number: serial}
+		}
 	case "time-value":
 		v.cell = durationCell(string(raw))
 	}
@@ -84,7 +96,7 @@ func durationCell(text string) layout.SheetCell {
 	date, clock, _ := strings.Cut(strings.TrimPrefix(text, "P"), "T")
 	days, _ := leadingDigits([]byte(date))
 	elapsed, err := time.ParseDuration("0s" + strings.ToLower(clock))
-	total := float64(days) + elapsed.Round(time.Second).Seconds()/secondsInDay
+	total := float64(days) + elapsed.Seconds()/secondsInDay
 	switch {
 	case err != nil:
 		return layout.SheetCell{}

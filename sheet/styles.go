@@ -63,10 +63,14 @@ func (s *styles) newFormat(id int) *numberFormat {
 	if code == "" || code == "@" || strings.EqualFold(code, "general") {
 		return format
 	}
-	if format.kind = kindOf(code); strings.Contains(strings.ToLower(code), "s.0") {
+	sections := parseSections(code)
+	if format.kind = sections[0].kind(); strings.Contains(strings.ToLower(code), "s.0") {
 		format.ticks *= 1000
 	}
-	format.shown = &layout.CellFormat{ID: len(s.formats), Display: newDisplay(code, &s.renderer)}
+	format.shown = &layout.CellFormat{ID: len(s.formats), Display: numberDisplay(sections)}
+	if format.kind != formatNumber || sections[0].elapsed {
+		format.shown.Display = &dateDisplay{code: code, renderer: &s.renderer}
+	}
 	return format
 }
 
@@ -92,44 +96,6 @@ func builtIn(id int) (string, formatKind) {
 		return "", formatNumber
 	}
 	return codes[id], formatNumber
-}
-
-// kindOf judges a format by its first section. Elapsed time stays a number.
-func kindOf(code string) formatKind {
-	letters, elapsed := formatLetters(strings.ToLower(code))
-	letters = strings.NewReplacer("general", "", "am/pm", "", "a/p", "").Replace(letters)
-	clock := strings.ContainsAny(letters, "hs")
-	switch {
-	case elapsed:
-		return formatNumber
-	case strings.ContainsAny(letters, "dy"), strings.Contains(letters, "mmm"), !clock && strings.Contains(letters, "m"):
-		return formatDate
-	case clock:
-		return formatTime
-	}
-	return formatNumber
-}
-
-// formatLetters gives a code's first section without its quoted, escaped and bracketed parts.
-func formatLetters(code string) (letters string, elapsed bool) {
-	var kept strings.Builder
-	for code != "" && code[0] != ';' {
-		first, rest := code[0], code[1:]
-		switch first {
-		case '"':
-			_, rest, _ = strings.Cut(rest, `"`)
-		case '[':
-			var inside string
-			inside, rest, _ = strings.Cut(rest, "]")
-			elapsed = elapsed || inside != "" && strings.Trim(inside, "hms") == ""
-		case '\\', '_', '*':
-			rest = rest[min(1, len(rest)):]
-		default:
-			kept.WriteByte(first)
-		}
-		code = rest
-	}
-	return kept.String(), elapsed
 }
 
 // number gives the cell for a number in a style.

@@ -1,0 +1,83 @@
+package sheet
+
+import (
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A dateDisplay shows dates, times and durations, with the month names of its code's locale.
+type dateDisplay struct {
+	code     string
+	renderer *renderer
+	cell     string // its own in the renderer's scratch sheet
+}
+
+// A renderer holds the scratch workbook through which excelize applies a format to a number.
+type renderer struct {
+	mu      sync.Mutex
+	scratch *excelize.File
+	cells   int
+}
+
+const scratchSheet = "Sheet1"
+
+func (f *dateDisplay) Show(stored any) string {
+	number, ok := stored.(float64)
+	if text, isDate := stored.(string); isDate {
+		number, ok = parseMoment(text)
+	}
+	if ok {
+		if text, err := f.render(number); err == nil {
+			return strings.TrimSpace(text)
+		}
+	}
+	return value.Text(stored)
+}
+
+func (f *dateDisplay) render(number float64) (_ string, err error) {
+	r := f.renderer
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	defer fault.Recover(&err)
+	if r.scratch == nil {
+		r.scratch = excelize.NewFile()
+	}
+	if f.cell == "" {
+		cell := layout.CellName(r.cells, 0)
+		style, err := r.scratch.NewStyle(&excelize.Style{CustomNumFmt: &f.code})
+		if err != nil {
+			return "", err
+		}
+		if err := r.scratch.SetCellStyle(scratchSheet, cell, cell, style); err != nil {
+			return "", err
+		}
+		f.cell = cell
+		r.cells++
+	}
+	if err := r.scratch.SetCellFloat(scratchSheet, f.cell, number, -1, 64); err != nil {
+		return "", err
+	}
+	return r.scratch.GetCellValue(scratchSheet, f.cell)
+}
+
+// parseMoment gives the serial number of an ISO date from 1900 on, or of a time of day.
+func parseMoment(text string) (float64, bool) {
+	text = strings.TrimSuffix(strings.TrimPrefix(text, "T"), "Z")
+	form := "2006-01-02T15:04:05"
+	switch {
+	case len(text) > 2 && text[2] == ':':
+		t, err := time.Parse(time.TimeOnly, text)
+		return t.Sub(time.Date(0, 1, 1, 0, 0, 0, 0, time.UTC)).Seconds() / secondsInDay, err == nil
+	case len(text) < len(form):
+		form = form[:len(text)]
+	}
+	t, err := time.Parse(form, text)
+	return layout.Serial(t), err == nil && len(text) >= len(time.DateOnly) && t.Year() >= 1900
+}
