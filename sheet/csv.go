@@ -100,4 +100,3 @@ func (f *csvFile) walk(_ *layout.SheetDetails, yield func(*layout.SheetRow) bool
 	}
 	return nil
 }
-

@@ -25,10 +25,7 @@ type calculator struct {
 
 // lacksResult reports whether a formula was never calculated. Empty text is a result.
 func (s *xlsxSheet) lacksResult(c *xmlCell) bool {
-	if c.kind == typeText {
-		return !c.saved
-	}
-	return len(c.value) == 0 || s.recalculate && string(c.value) == "0"
+	return !c.saved || len(c.value) == 0 && c.kind != typeText || s.recalculate && string(c.value) == "0"
 }
 
 func (s *xlsxSheet) calculate(c *xmlCell) layout.SheetCell {
@@ -47,7 +44,7 @@ func (s *xlsxSheet) calculate(c *xmlCell) layout.SheetCell {
 		return s.uncalculated(s.name, s.row.Index, c.col, err)
 	case result == "TRUE", result == "FALSE":
 		return boolCell(result == "TRUE")
-	case notNumber == nil && c.kind != typeText && isPrintedNumber(result):
+	case notNumber == nil && isPrintedNumber(result):
 		return s.styles.number(c.style, number)
 	}
 	return layout.TextCell(result)

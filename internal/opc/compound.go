@@ -2,7 +2,6 @@ package opc
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"io"
 	"strings"
@@ -51,20 +50,29 @@ func openEncrypted(ctx context.Context, file io.ReaderAt, size int64, password s
 	if streams["encryptedpackage"] == nil {
 		return nil, fault.New("", "save it in the newer format", "%w: a file of Office 2003 or before", fault.ErrFormat)
 	}
-	if err := limits.Charge(ctx, 3*size); err != nil { // the file, its stream and the plain bytes
+	plain, err := decrypt(ctx, file, size, password)
+	if err != nil {
+		return nil, err
+	}
+	return openZip(ctx, bytes.NewReader(plain), int64(len(plain)))
+}
+
+// decrypt gives the zip file inside an encrypted Office file.
+func decrypt(ctx context.Context, file io.ReaderAt, size int64, password string) ([]byte, error) {
+	if err := limits.Charge(ctx, 2*size); err != nil {
 		return nil, err
 	}
 	raw := make([]byte, size)
 	if _, err := io.ReadFull(io.NewSectionReader(file, 0, size), raw); err != nil {
 		return nil, err
 	}
-	for _, attempt := range []string{cmp.Or(password, DefaultPassword), DefaultPassword} {
+	for _, attempt := range []string{password, DefaultPassword} {
+		if attempt == "" {
+			continue
+		}
 		plain, err := excelize.Decrypt(raw, &excelize.Options{Password: attempt})
 		if err == nil && bytes.HasPrefix(plain, []byte("PK\x03\x04")) {
-			return openZip(ctx, bytes.NewReader(plain), int64(len(plain)))
-		}
-		if password == "" {
-			break
+			return plain, nil
 		}
 	}
 	return nil, Locked(password)

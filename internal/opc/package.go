@@ -1,6 +1,6 @@
 // Package opc reads the zip packages of Office and OpenDocument files.
 //
-// [Open] lists the parts, and decrypts an encrypted Office file. A part inflates only when it is
+// [Open] lists the parts, and decrypts an encrypted file. A part inflates only when it is
 // read, never past its declared size or the limits. Names ignore case and may use backslashes.
 // A [Scanner] walks a part's XML by local names, so strict and transitional files read alike;
 // entities of a DTD are not expanded and nothing external is fetched.
@@ -27,6 +27,9 @@ type Package struct {
 	files []*zip.File
 	parts map[string]*zip.File
 
+	locks    map[string]*lock // of an encrypted OpenDocument file
+	password string
+
 	mu             sync.Mutex
 	counted        map[*zip.File]bool
 	held, streamed int64
@@ -37,7 +40,11 @@ func Open(ctx context.Context, file io.ReaderAt, size int64, password string) (*
 	if IsCompound(file) {
 		return openEncrypted(ctx, file, size, password)
 	}
-	return openZip(ctx, file, size)
+	p, err := openZip(ctx, file, size)
+	if err != nil {
+		return nil, err
+	}
+	return p.unlock(password)
 }
 
 func openZip(ctx context.Context, file io.ReaderAt, size int64) (*Package, error) {
@@ -88,12 +95,18 @@ func (p *Package) Names() []string {
 // Size is the declared size of a part once inflated, or 0 if there is no such part.
 func (p *Package) Size(name string) int64 {
 	if f := p.parts[key(name)]; f != nil {
-		return sizeOf(f)
+		return p.sizeOf(f)
 	}
 	return 0
 }
 
-func sizeOf(f *zip.File) int64 { return int64(min(f.UncompressedSize64, 1<<60)) }
+func (p *Package) sizeOf(f *zip.File) int64 {
+	size := int64(min(f.UncompressedSize64, 1<<60))
+	if l := p.locks[key(f.Name)]; l != nil {
+		return max(size, min(l.size, 1<<60))
+	}
+	return size
+}
 
 // Read gives a whole part, charged to the file's budget.
 func (p *Package) Read(name string) ([]byte, error) {
@@ -119,19 +132,26 @@ func (p *Package) open(name string, streamed bool) (io.ReadCloser, error) {
 	if f == nil {
 		return nil, Damaged(name, fs.ErrNotExist)
 	}
-	if err := p.count(f, streamed); err != nil {
+	l := p.locks[key(name)] // such a part is held whole
+	if err := p.count(f, streamed && l == nil); err != nil {
 		return nil, err
 	}
 	inflated, err := f.Open()
 	if err != nil {
 		return nil, Damaged(name, err)
 	}
+	if l != nil {
+		defer inflated.Close()
+		if inflated, err = l.open(p.ctx, &partReader{ReadCloser: inflated, ctx: p.ctx, name: name}, p.password); err != nil {
+			return nil, err
+		}
+	}
 	return &partReader{ReadCloser: inflated, ctx: p.ctx, name: name}, nil
 }
 
 // count checks a part's declared size, which the zip reader then holds it to.
 func (p *Package) count(f *zip.File, streamed bool) error {
-	size := sizeOf(f)
+	size := p.sizeOf(f)
 	total, limit := &p.held, limits.PackageBytes
 	switch {
 	case streamed:
