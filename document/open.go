@@ -6,6 +6,7 @@
 package document
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -76,6 +77,7 @@ func fileError(path string, err error) error {
 
 // Read recognises the format of a source and calls its reader. The source's name may be a URL.
 func Read(ctx context.Context, source layout.Source, options Options) (doc *layout.Document, err error) {
+	options.ContentType = cmp.Or(options.ContentType, source.ContentType)
 	defer func() { err = fault.InFile(source.Name, err) }()
 	defer fault.Recover(&err)
 	if err := context.Cause(ctx); err != nil {
