@@ -52,9 +52,11 @@ func (p *Page) WaitVisible(ctx context.Context, selector string, limit time.Dura
 	return explain(p.script(ctx, limit, "waitVisible", nil, selector), limit, selector)
 }
 
-// WaitPresent waits until the target is in the document, shown or not.
-func (p *Page) WaitPresent(ctx context.Context, target Target) error {
-	return p.act(ctx, "waitPresent", target, nil)
+// Enabled reports whether the target is enabled, or becomes so within a time.
+func (p *Page) Enabled(ctx context.Context, target Target, limit time.Duration) (bool, error) {
+	target.Timeout = limit
+	err := p.act(ctx, "waitEnabled", target, nil)
+	return err == nil, unlessTimeout(err)
 }
 
 // Click waits until the target is shown, enabled, still and uncovered, and clicks its middle.

@@ -31,7 +31,7 @@ type Options struct {
 	Headed bool
 
 	// Profile is a data folder that lasts between runs. All contexts then share its cookies and
-	// go through ProfileProxy.
+	// go through ProfileProxy; of a context's own Proxy only the credentials count.
 	Profile      string
 	ProfileProxy *Proxy
 

@@ -80,7 +80,6 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 	}
 	c := &Context{process: running, options: options}
 	if options.Shared || b.options.Profile != "" {
-		c.options.Proxy = b.options.ProfileProxy
 		return c, nil
 	}
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}

@@ -159,6 +159,11 @@ func (p *Page) URL() string {
 	return p.nav.url
 }
 
+// Loaded reports whether the document has loaded, with no other on its way.
+func (p *Page) Loaded() bool {
+	return p.holds(func() bool { return p.nav.stage == stageLoaded && !p.nav.busy() })
+}
+
 // Goto loads an absolute URL. An error status is a visit like any other.
 func (p *Page) Goto(ctx context.Context, url string, until Until) (*Visit, error) {
 	ctx, cancel := within(ctx, p.context.options.Timeout, url+" to load")

@@ -110,6 +110,9 @@ func (p *Page) Close() {
 // Done is closed when the tab has closed or crashed, or the browser has died.
 func (p *Page) Done() <-chan struct{} { return p.life.Done() }
 
+// Alive reports whether the tab can still be used, as far as is known.
+func (p *Page) Alive() bool { return p.life.Err() == nil }
+
 // Call sends a command of the DevTools protocol to the tab.
 func (p *Page) Call(ctx context.Context, method string, params, result any) error {
 	p.mu.Lock()

@@ -69,12 +69,17 @@ func startFailure(ctx context.Context, options Options, err error) error {
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case options.Endpoint != "":
-		return fault.New("", "check the CDP address", "cannot reach the browser: %w", err)
+		return fault.New("", "check the CDP address", "cannot reach the browser: %w", gone{err})
 	case errors.Is(err, chromedp.ErrNoDisplay):
 		return fault.New("", "run it on a desktop, or without --headed", "cannot show the browser: there is no display")
 	}
-	return fault.New("", "name another with --browser-path", "the browser did not start: %w", err)
+	return fault.New("", "name another with --browser-path", "the browser did not start: %w", gone{err})
 }
+
+// gone is a cause that also counts as ErrClosed, since the next start may work.
+type gone struct{ error }
+
+func (gone) Is(target error) bool { return target == ErrClosed }
 
 func (p *process) allocator() (context.Context, context.CancelFunc, error) {
 	if p.options.Endpoint != "" {

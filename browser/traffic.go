@@ -11,8 +11,10 @@ import (
 	"github.com/chromedp/cdproto/page"
 )
 
-// quietTime is how long the network must rest to count as idle.
-const quietTime = 500 * time.Millisecond
+const (
+	quietTime     = 500 * time.Millisecond // the network must rest this long to count as idle
+	longestAnswer = 10 * time.Second
+)
 
 // A Response is a JSON answer that the page fetched for itself.
 type Response struct {
@@ -24,10 +26,16 @@ type Response struct {
 
 // traffic is what the present document has asked of the network.
 type traffic struct {
-	open      map[network.RequestID]string // the method of each unanswered request
+	open      map[network.RequestID]openRequest
 	lastEnded time.Time
 	responses []Response
 	observing bool
+}
+
+type openRequest struct {
+	method   string
+	began    time.Time
+	byScript bool
 }
 
 func (t *traffic) note(event any, frame cdp.FrameID) {
@@ -40,13 +48,13 @@ func (t *traffic) note(event any, frame cdp.FrameID) {
 		// The end of a frame's or a worker's own request is told to another session, and a stream has none.
 		if e.Type != network.ResourceTypeDocument && e.Type != network.ResourceTypeEventSource && e.LoaderID != "" {
 			if t.open == nil {
-				t.open = map[network.RequestID]string{}
+				t.open = map[network.RequestID]openRequest{}
 			}
-			t.open[e.RequestID] = e.Request.Method
+			t.open[e.RequestID] = openRequest{e.Request.Method, time.Now(), e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch}
 		}
 	case *network.EventResponseReceived:
 		if r := e.Response; t.observing && e.Type != network.ResourceTypeDocument && strings.Contains(r.MimeType, "json") {
-			t.responses = append(t.responses, Response{r.URL, t.open[e.RequestID], int(r.Status), r.MimeType, e.RequestID})
+			t.responses = append(t.responses, Response{r.URL, t.open[e.RequestID].method, int(r.Status), r.MimeType, e.RequestID})
 		}
 	case *network.EventLoadingFinished:
 		t.end(e.RequestID)
@@ -85,6 +93,24 @@ func (p *Page) awaitQuiet(ctx context.Context) error {
 			return err
 		}
 	}
+}
+
+// AwaitAnswers waits for the data that the page's scripts have asked for between since and now,
+// and reports whether it had to. It gives up in time on a request that is meant to stay open.
+func (p *Page) AwaitAnswers(ctx context.Context, since time.Time) (waited bool) {
+	now := time.Now()
+	ctx, cancel := context.WithTimeout(ctx, min(p.context.options.Timeout, longestAnswer))
+	defer cancel()
+	_ = p.await(ctx, func() bool { // the next use of the page meets any fault of it
+		for _, request := range p.traffic.open {
+			if request.byScript && request.began.After(since) && request.began.Before(now) {
+				waited = true
+				return false
+			}
+		}
+		return true
+	})
+	return waited
 }
 
 // Pause lets the page run for a time.

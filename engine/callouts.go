@@ -6,14 +6,21 @@ import (
 	"maps"
 
 	"github.com/ocw-doc/ocw-doc/engine/callout"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 )
 
-// UseCallouts adds the hooks and the access plugins of a file of callouts to the options.
+// UseCallouts adds the hooks, solvers and access plugins of a file of callouts to the options.
 func (o *Options) UseCallouts(file *callout.File) {
 	hooks := map[string]Hook{}
 	for name, target := range file.Hooks {
 		hooks[name] = CalloutHook(target.Call)
 	}
+	solvers := map[string]Solver{}
+	for name, target := range file.CaptchaSolvers {
+		solvers[name] = web.CalloutSolver(name, target)
+	}
+	maps.Copy(solvers, o.CaptchaSolvers)
+	o.CaptchaSolvers = solvers
 	plugins := file.Plugins()
 	maps.Copy(hooks, o.Hooks)
 	maps.Copy(plugins, o.Network.AccessPlugins)

@@ -16,12 +16,14 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/ocw-doc/ocw-doc/browser"
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
@@ -45,6 +47,10 @@ type (
 	HookCall = walk.HookCall
 	// DocumentOptions say how files are read.
 	DocumentOptions = batch.Options
+	// BrowserOptions say which browser web recipes use.
+	BrowserOptions = browser.Options
+	// A Solver deals with a captcha.
+	Solver = web.Solver
 	// NetworkOptions say how, how fast and how far requests go.
 	NetworkOptions = fetch.Config
 )

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"time"
 
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 )
 
@@ -25,6 +26,13 @@ type Options struct {
 	Locale     string   // settles ambiguous numbers and dates, unless the output recipe names one
 	AllowEnv   []string // the variables that recipes may read as env.NAME
 	Provenance bool     // give each record the origins of its values
+
+	Browser         BrowserOptions
+	CaptchaSolvers  map[string]Solver
+	ProfilesDir     string        // of browser profiles; .opencraw/profiles by default
+	StorageStateDir string        // that session.storageStatePath and saveTo start from
+	LedgerPath      string        // for recipes with once, in place of .ocw-doc/ledger.db beside each
+	Ledger          ledger.Ledger // in place of any file
 
 	Dedupe      Dedupe
 	Resume      bool // pass over the records, and the unchanged files, that the sink has

@@ -28,6 +28,7 @@ type recipeRun struct {
 	most   int    // records
 	began  time.Time
 
+	window       int    // in worker mode
 	file         string // being committed
 	warned       map[string]bool
 	rejections   map[string]int // by field
@@ -62,7 +63,7 @@ func (run *recipeRun) Event(e event.Event) {
 		}
 		run.warned[e.Message] = true
 	}
-	e.RecipeID, e.Item = run.in.ID, run.report.Item
+	e.RecipeID, e.Item, e.Window = run.in.ID, run.report.Item, run.window
 	run.runner.notifyLocked(e)
 }
 
@@ -181,6 +182,10 @@ func (run *recipeRun) count(tally walk.Tally) {
 	report.Captchas.Detected += tally.Captchas.Detected
 	report.Captchas.Solved += tally.Captchas.Solved
 	report.Captchas.Failed += tally.Captchas.Failed
+	report.StoppedBy = cmp.Or(tally.StoppedBy, report.StoppedBy)
+	if tally.StoppedBy == walk.StoppedAlreadySent {
+		report.Skipped++
+	}
 	run.emptyExtract = cmp.Or(run.emptyExtract, tally.EmptyExtract)
 }
 

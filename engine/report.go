@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +13,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
@@ -166,7 +168,7 @@ func errorKind(err error) string {
 	if errors.As(err, &kinded) {
 		return kinded.ErrorKind()
 	}
-	if kind := fetch.Kind(err); kind != "" {
+	if kind := cmp.Or(web.Kind(err), fetch.Kind(err)); kind != "" {
 		return kind
 	}
 	if errors.Is(err, context.DeadlineExceeded) {

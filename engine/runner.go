@@ -11,9 +11,11 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/suggest"
 	"github.com/ocw-doc/ocw-doc/internal/value"
@@ -69,12 +71,19 @@ func newRunner(set *Set, options Options) (*runner, error) {
 	}
 	var err error
 	r.walking.Network, err = fetch.New(options.Network)
+	if err == nil {
+		r.walking.Browsers = web.NewBrowsers(options.Browser, r.walking.Network)
+	}
+	r.walking.Solvers, r.walking.ProfilesDir, r.walking.StateDir = options.CaptchaSolvers, options.ProfilesDir, options.StorageStateDir
+	r.walking.Ledgers, r.walking.DryRun = &ledger.Shelf{Path: options.LedgerPath, Shared: options.Ledger}, options.DryRun
 	r.walking.Notify = r.notify
 	return r, errors.Join(err, r.checkHooks(), options.Documents.Check(), checkLocale(options.Locale))
 }
 
 // close releases what the recipe runs shared.
 func (r *runner) close() error {
+	r.walking.Browsers.Close()
+	r.walking.Ledgers.Close()
 	r.walking.Network.Close()
 	return nil
 }

@@ -104,7 +104,7 @@ ocw.waitVisible = (ms, selector) =>
     if (!matches.some(isVisible)) visible(find({ Selector: selector, Index: 0 }));
   });
 
-ocw.waitPresent = (ms, target) => until(ms, () => void find(target));
+ocw.waitEnabled = (ms, target) => until(ms, () => void enabled(find(target)));
 
 // Lets the tasks that are already queued run, a handler's zero timer among them.
 ocw.flush = () => new Promise((resolve) => setTimeout(resolve));

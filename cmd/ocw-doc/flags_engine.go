@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"errors"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -13,6 +15,9 @@ import (
 type engineFlags struct {
 	documents  *documentFlags
 	network    *networkFlags
+	browser    *browserFlags
+	profiles   string
+	ledger     string
 	only       []string
 	vars       []string
 	locale     string
@@ -22,7 +27,7 @@ type engineFlags struct {
 }
 
 func addEngineFlags(cmd *cobra.Command) *engineFlags {
-	f := &engineFlags{documents: addDocumentFlags(cmd), network: addNetworkFlags(cmd)}
+	f := &engineFlags{documents: addDocumentFlags(cmd), network: addNetworkFlags(cmd), browser: addBrowserFlags(cmd)}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.only, "only", nil, "run only the input recipe with this `id` (repeatable)")
 	flags.StringArrayVar(&f.vars, "var", nil, "set a var, as `name=value` (repeatable)")
@@ -30,6 +35,8 @@ func addEngineFlags(cmd *cobra.Command) *engineFlags {
 	flags.StringSliceVar(&f.allowEnv, "allow-env", nil, "let recipes read the environment variable `NAME` (repeatable)")
 	flags.BoolVar(&f.provenance, "provenance", false, "add _origin: where each value was read")
 	flags.BoolVar(&f.trace, "trace", false, "print each step on stderr")
+	flags.StringVar(&f.profiles, "profiles", "", "the `folder` of browser profiles (OPENCRAW_PROFILES; .opencraw/profiles by default)")
+	addLedgerFlag(cmd, &f.ledger)
 	return f
 }
 
@@ -61,6 +68,7 @@ func (f *engineFlags) options(cmd *cobra.Command, console *console) (engine.Opti
 		return options, err
 	}
 	options.Network = network
+	options.Browser, options.ProfilesDir, options.LedgerPath = f.browser.options(), cmp.Or(f.profiles, os.Getenv("OPENCRAW_PROFILES")), f.ledger
 	options.UseCallouts(callouts)
 	if f.trace {
 		options.OnEvent = func(e engine.Event) {

@@ -16,6 +16,8 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Recipes:",
 		runCommand(),
 		validateCommand(),
+		workCommand(),
+		ledgerCommand(),
 		schemaCommand(),
 	)
 	addGroup(root, "Records:",

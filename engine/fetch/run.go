@@ -3,6 +3,7 @@ package fetch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync"
@@ -66,7 +67,13 @@ func (c *Client) Open(ctx context.Context, options RunOptions) (*Run, error) {
 	if need := r.need(); need.Country != "" && !c.broker.Applies(need) {
 		r.warn(fmt.Sprintf("the recipe asks for the country %s, but no access profile applies, so it goes direct; see --access", need.Country))
 	}
-	if err := r.open(ctx); err != nil {
+	err = r.open(ctx)
+	if blocked, ok := errors.AsType[*BlockedError](err); ok { // in the bootstrap
+		if opened, failure := r.Rotate(ctx, nil, blocked.Reason); opened || failure != nil {
+			err = failure
+		}
+	}
+	if err != nil {
 		r.Close()
 		return nil, err
 	}

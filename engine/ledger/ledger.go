@@ -15,10 +15,11 @@ import (
 // State is what is known of a claimed item.
 type State string
 
-// The states. An item that is unsent has no entry.
+// The states. A ledger keeps no entry for an item that is unsent.
 const (
-	Held State = "held"
-	Sent State = "sent"
+	Held   State = "held"
+	Sent   State = "sent"
+	Unsent State = "unsent"
 )
 
 // An Entry is one item of one recipe.

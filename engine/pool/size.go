@@ -16,6 +16,12 @@ type Size struct {
 	IdleAfter    time.Duration // how long a lane waits for an item before it leaves; for ever
 }
 
+// Check reports bounds that contradict each other.
+func (s Size) Check() error {
+	_, err := s.withDefaults()
+	return err
+}
+
 func (s Size) withDefaults() (Size, error) {
 	s.Min = cmp.Or(s.Min, 1)
 	s.Start = cmp.Or(s.Start, s.Min)

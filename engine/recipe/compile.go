@@ -92,6 +92,7 @@ func (s *Set) compileInput(source Source) (*Input, []define.Problem) {
 	}
 	in.Variants = b.expandMatrix()
 	b.bindRecipe()
+	b.markCommits()
 	mapper, found := mapping.Compile(s.Output, keys.Object("mapping"), b.checkMapped)
 	if in.Mapper = mapper; mapper != nil {
 		for _, use := range mapper.Hooks() {

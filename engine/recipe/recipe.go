@@ -58,6 +58,9 @@ func (in *Input) Session() *value.Object { return in.Keys.Object("session") }
 // Limits gives the limits key, or nil.
 func (in *Input) Limits() *value.Object { return in.Keys.Object("limits") }
 
+// Once reports whether each item is to be submitted at most once.
+func (in *Input) Once() bool { return in.Keys.Bool("once") }
+
 // Matches reports whether the recipe asks for certain files of a mixed folder.
 func (in *Input) Matches() bool { return in.MatchName != nil || in.MatchText != nil }
 

@@ -19,6 +19,7 @@ type Step struct {
 	OnError  Policy // its own, or else the recipe's
 
 	Steps, Else []*Step // Steps also holds a captcha's submit
+	Commits     bool    // in a recipe with once, the item is claimed before it acts
 	Emits       bool    // a forEach with emit
 
 	// Find is the compiled extract, or next.jsonpath. It is nil when the selector has placeholders.

@@ -21,6 +21,7 @@ type Warner interface{ Warn(message string) }
 // A Template is a compiled string, or a JSON value with such strings at any depth.
 type Template struct {
 	render expression
+	pieces []piece
 	paths  []string
 	err    error
 }
@@ -98,9 +99,11 @@ func (t *Template) compileText(text string) expression {
 			parts = append(parts, constant(before))
 		}
 		if !found {
+			t.pieces = append(t.pieces, piece{before: before})
 			break
 		}
-		parts, text = append(parts, t.compilePlaceholder(value.Trim(inside))), after
+		placeholder := t.compilePlaceholder(value.Trim(inside))
+		parts, t.pieces, text = append(parts, placeholder), append(t.pieces, piece{before, placeholder}), after
 	}
 	if len(parts) == 1 {
 		return parts[0]

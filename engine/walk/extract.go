@@ -50,7 +50,7 @@ func (w *Walk) noteEmpty(step *recipe.Step) {
 func (w *Walk) matches(ctx context.Context, step *recipe.Step, in *scope) ([]any, error) {
 	kind, from := step.Keys.Text("kind"), step.Keys.Text("from")
 	if from == "" {
-		if w.onPage() && kind != "jsonpath" && kind != "region" {
+		if in.slot != nil && kind != "jsonpath" && kind != "region" {
 			return w.liveMatches(ctx, step, in)
 		}
 		if in.page.document == nil {

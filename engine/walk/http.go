@@ -21,11 +21,18 @@ func (w *Walk) fetch(ctx context.Context, step *recipe.Step, in *scope, url stri
 	if err != nil {
 		return nil, "", err
 	}
+	if in.slot != nil {
+		return w.sendFromPage(ctx, step, in, request)
+	}
 	return w.send(ctx, step, in, request)
 }
 
 func (w *Walk) send(ctx context.Context, step *recipe.Step, in *scope, request fetch.Request) (*layout.Document, string, error) {
-	session := w.network.run.Session()
+	if err := w.commit(ctx, step); err != nil {
+		return nil, "", err
+	}
+	session := w.networkOf(in)
+	request.Once = w.passage.Claimed()
 	response, err := session.Do(ctx, request)
 	if err != nil {
 		return nil, "", err
@@ -106,19 +113,22 @@ func renderTexts(step *recipe.Step, key string, in *scope) (*value.Object, error
 
 // withQuery adds parameters after those that a normal URL has.
 func withQuery(normal string, query *value.Object) string {
-	if query.Len() == 0 {
-		return normal
-	}
-	page, _, _ := strings.Cut(normal, "#")
-	page, own, _ := strings.Cut(page, "?")
 	var pairs []string
-	if own != "" {
-		pairs = append(pairs, own)
-	}
 	for name, text := range query.All() {
 		pairs = append(pairs, url.QueryEscape(name)+"="+url.QueryEscape(value.Text(text)))
 	}
-	return page + "?" + strings.Join(pairs, "&")
+	return withPairs(normal, strings.Join(pairs, "&"))
+}
+
+func withPairs(normal, encoded string) string {
+	if encoded == "" {
+		return normal
+	}
+	page, _, _ := strings.Cut(normal, "#")
+	if page, own, _ := strings.Cut(page, "?"); own == "" {
+		return page + "?" + encoded
+	}
+	return page + "&" + encoded
 }
 
 // setBody sends text as it is and any other value as JSON, and says which unless the recipe has.

@@ -85,7 +85,8 @@ func (w *Walk) atOnce(ctx context.Context, step *recipe.Step, in *scope, items i
 	ended := pool.Run(ctx, w.concurrency, next, func(_ context.Context, item any) (crashed error) {
 		defer fault.Recover(&crashed)
 		inner := in.child()
-		inner.concurrent = true
+		inner.concurrent, inner.slot = true, in.slot.another()
+		defer inner.slot.close()
 		if err := w.iterate(ctx, step, inner, item); err != nil {
 			failure.CompareAndSwap(nil, &err)
 		}

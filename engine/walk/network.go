@@ -10,6 +10,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/internal/weburl"
 )
@@ -40,7 +41,13 @@ func (w *Walk) connect(ctx context.Context) (err error) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if n.run != nil {
+		if w.task.Identity != nil {
+			w.browsing.captchas.Refill()
+		}
 		return nil
+	}
+	if w.browsing.captchas, err = web.NewCaptchas(w.Recipe, w.Options.Solvers); err != nil {
+		return err
 	}
 	w.trustRecipe()
 	n.run, err = w.Options.Network.Open(context.WithValue(ctx, walkKey{}, w), fetch.RunOptions{
@@ -53,9 +60,6 @@ func (w *Walk) connect(ctx context.Context) (err error) {
 }
 
 func (w *Walk) disconnect() { w.network.walk.CompareAndSwap(w, nil) }
-
-// prepare readies a new network session: the first, and each that a rotation opens.
-func (w *Walk) prepare(context.Context, *fetch.Session) error { return nil }
 
 // report passes on an event of the network.
 func (s *Session) report(e event.Event) {
@@ -108,20 +112,27 @@ func (w *Walk) trustNamed(url, rendered string, step *recipe.Step, key string) {
 // tryRotating repeats a blocked step on a new lease, for as long as the recipe allows.
 func (w *Walk) tryRotating(ctx context.Context, step *recipe.Step, in *scope) error {
 	for {
-		session := w.network.current()
+		session := w.networkOf(in)
 		err := w.try(ctx, step, in)
 		if err == nil || session == nil || passesThrough(err) || len(step.Steps)+len(step.Else) > 0 && step.Type != "captcha" {
 			return err
 		}
 		blocked, ok := errors.AsType[*fetch.BlockedError](err)
-		if !ok {
+		if !ok || !w.mayRotate(step, in) {
 			return err
 		}
 		again, failure := session.Run().Rotate(context.WithValue(ctx, walkKey{}, w), session, blocked.Reason)
 		if !again {
 			return errors.Join(err, failure)
 		}
+		w.rotated(in)
 	}
+}
+
+// mayRotate is false where a new tab would lose the form that a recipe with once has been filling.
+// A blocked bootstrap is started over as a whole, by the run.
+func (w *Walk) mayRotate(step *recipe.Step, in *scope) bool {
+	return !w.passage.Claimed() && (in.slot == nil || !in.slot.bootstrap && (!w.Recipe.Once() || step.Type == "goto"))
 }
 
 // current is nil while the first session is being prepared.

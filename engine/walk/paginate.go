@@ -20,6 +20,10 @@ type pageTurn struct {
 	seen   map[uint64]bool // nil when maxPages bounds the loop
 	parent *pageTurn
 
+	// In a browser: what the tab showed as the page began, and how many visits it had made.
+	url    string
+	visits int
+
 	mu       sync.Mutex
 	print    uint64 // of the URL, the cursor and all that the page has fetched so far
 	checked  bool
@@ -89,6 +93,9 @@ func (w *Walk) paginate(ctx context.Context, step *recipe.Step, in *scope) error
 }
 
 func (w *Walk) readPage(ctx context.Context, step *recipe.Step, page *scope) (last bool, err error) {
+	if err := w.beginTurn(ctx, page); err != nil {
+		return false, err
+	}
 	if err := w.steps(ctx, step.Steps, page); err != nil {
 		return false, err
 	}
@@ -120,8 +127,8 @@ func (w *Walk) nextPage(ctx context.Context, step *recipe.Step, page *scope, beg
 		return &nextPage{cursor: found}, nil
 	}
 	url, err := w.resolve(value.Text(found), step, "next.url", page)
-	if err == nil && w.Recipe.Web {
-		url, err = w.navigateNext(ctx, page, url)
+	if err == nil && page.slot != nil {
+		url, err = w.navigateNext(ctx, step, page, url)
 	}
 	return &nextPage{url: url}, err
 }

@@ -35,7 +35,7 @@ func (w *Walk) request(ctx context.Context, step *recipe.Step, in *scope) error 
 	if err != nil {
 		return err
 	}
-	if !w.Recipe.Web {
+	if in.slot == nil {
 		in.page.url = url
 	}
 	return w.takeDocument(step, in, doc)

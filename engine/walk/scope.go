@@ -19,6 +19,7 @@ type scope struct {
 	page       pageState // inherited when the scope is made
 	concurrent bool      // inside a loop that runs its iterations at once
 	turn       *pageTurn // of the nearest paginate
+	slot       *tabSlot  // nil when there is no browser to use
 }
 
 type binding struct {
@@ -34,8 +35,17 @@ type pageState struct {
 }
 
 func (w *Walk) rootScope() *scope {
+	root := w.scopeWith(w.task.Start.Vars, w.task.Vars)
+	if w.Recipe.Web {
+		root.slot = &w.browsing.main
+	}
+	return root
+}
+
+// scopeWith makes an outermost scope, with the given vars over the recipe's.
+func (w *Walk) scopeWith(layers ...*value.Object) *scope {
 	vars := w.Recipe.Keys.Object("vars").Without()
-	for _, stronger := range []*value.Object{w.task.Start.Vars, w.task.Vars} {
+	for _, stronger := range layers {
 		for name, v := range stronger.All() {
 			vars.Set(name, v)
 		}
@@ -47,7 +57,7 @@ func (w *Walk) rootScope() *scope {
 }
 
 func (s *scope) child() *scope {
-	inner := &scope{walk: s.walk, parent: s, page: s.page, concurrent: s.concurrent, turn: s.turn}
+	inner := &scope{walk: s.walk, parent: s, page: s.page, concurrent: s.concurrent, turn: s.turn, slot: s.slot}
 	inner.bindings = inner.first[:0]
 	return inner
 }

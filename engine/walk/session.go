@@ -13,8 +13,10 @@ import (
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
@@ -28,8 +30,15 @@ type Options struct {
 	Locale    string
 	AllowEnv  []string
 	Origins   bool
+	DryRun    bool // stop before the commit step
+	Worker    bool // sessions are windows, so keep applies
 	Debug     bool // records carry their scope and the mapping's trace
 	Tracing   bool // every event is wanted, not only warnings
+
+	Browsers              *web.Browsers
+	Solvers               map[string]web.Solver
+	ProfilesDir, StateDir string
+	Ledgers               *ledger.Shelf
 }
 
 // A Session runs tasks of one recipe. In api mode it may run several at once.
@@ -38,18 +47,21 @@ type Session struct {
 	Output  *mapping.Output
 	Options *Options
 
-	secrets secrets
-	finders finderCache
-	network network
+	secrets  secrets
+	finders  finderCache
+	network  network
+	browsing browsing
 }
 
 // NewSession prepares a recipe run. The caller closes it.
 func NewSession(set *recipe.Set, in *recipe.Input, options *Options) *Session {
-	return &Session{Recipe: in, Output: set.Output, Options: options, secrets: secrets{allowed: options.AllowEnv}}
+	return &Session{Recipe: in, Output: set.Output, Options: options, secrets: secrets{allowed: options.AllowEnv},
+		browsing: browsing{kept: map[*recipe.Step]string{}, sessions: map[*fetch.Session]*web.Session{}}}
 }
 
 // Close releases what the session holds.
 func (s *Session) Close() error {
+	s.browsing.close()
 	s.network.close()
 	return nil
 }
@@ -66,6 +78,10 @@ type Task struct {
 	Name     string
 	Source   *layout.Source
 	Document *layout.Document
+
+	// For a recipe with once: who a worker's item is, and what to do between its success and the ledger's note of it.
+	Identity   *Identity
+	BeforeSent func() error
 
 	// Enough, when set, is asked after each step and each record whether a sample has what it needs.
 	Enough func(pages int) bool
@@ -87,6 +103,11 @@ type Tally struct {
 	StepsSkipped int      `json:"stepsSkipped,omitempty"`
 	Captchas     Captchas `json:"captchas,omitzero"`
 	EmptyExtract string   `json:"emptyExtract,omitempty"` // the first step with "many" that found nothing
+
+	// For a recipe with once.
+	Ledger    ledger.State `json:"ledger,omitempty"`
+	StoppedBy string       `json:"stoppedBy,omitempty"`
+	Refused   bool         `json:"refused,omitempty"` // no step ran
 }
 
 // Captchas counts challenges.
@@ -101,14 +122,17 @@ func (s *Session) Run(ctx context.Context, task Task) (Tally, error) {
 	w := s.newWalk(task)
 	defer w.closeDocuments()
 	defer w.disconnect()
-	err := w.connect(ctx)
-	if err == nil {
-		err = w.steps(ctx, s.Recipe.Steps, w.rootScope())
-	}
-	if errors.Is(err, ErrEnough) {
-		err = nil
-	}
-	return w.tally, s.secrets.hideIn(err)
+	err := w.atMostOnce(ctx, func() error {
+		err := w.connect(ctx)
+		if err == nil {
+			err = w.steps(ctx, s.Recipe.Steps, w.rootScope())
+		}
+		if errors.Is(err, ErrEnough) {
+			return nil
+		}
+		return s.secrets.hideIn(err)
+	})
+	return w.tally, err
 }
 
 func (s *Session) newWalk(task Task) *Walk {

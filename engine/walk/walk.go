@@ -10,7 +10,9 @@ import (
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/web"
 )
 
 // A Walk is a task under way.
@@ -19,6 +21,8 @@ type Walk struct {
 	task        Task
 	concurrency int
 	scopes      *sync.RWMutex // set when iterations run at once
+
+	passage *ledger.Passage // through the ledger, for a recipe with once
 
 	emits  atomic.Int64
 	remote atomic.Bool // something was fetched, so a value may come from a stranger
@@ -77,6 +81,10 @@ func (w *Walk) step(ctx context.Context, step *recipe.Step, in *scope) error {
 			return nil
 		}
 	}
+	if w.kept(step, in) {
+		w.notifyStep(event.StepKept, step, event.Event{}, nil)
+		return nil
+	}
 	emitsBefore := w.emits.Load()
 	for attempt := 1; ; attempt++ {
 		err := w.tryRotating(ctx, step, in)
@@ -89,11 +97,11 @@ func (w *Walk) step(ctx context.Context, step *recipe.Step, in *scope) error {
 		_, fatal := errors.AsType[fatalError](err)
 		repeatsRecords := len(step.Steps)+len(step.Else) > 0 || step.Emits
 		switch policy := step.OnError; {
-		case fatal:
+		case fatal, lostBrowser(err), w.mayHaveActed(step):
 		case policy.Name == recipe.PolicySkip:
 			w.notifyStep(event.StepSkip, step, event.Event{}, err)
 			return nil
-		case policy.Name == recipe.PolicyRetry && attempt < policy.Attempts && (!repeatsRecords || w.emits.Load() == emitsBefore):
+		case policy.Name == recipe.PolicyRetry && attempt < policy.Attempts && !w.passage.Claimed() && (!repeatsRecords || w.emits.Load() == emitsBefore):
 			w.notifyStep(event.StepRetry, step, event.Event{Attempt: attempt + 1}, err)
 			pause(ctx, policy.Backoff*time.Duration(attempt))
 			continue
@@ -105,7 +113,7 @@ func (w *Walk) step(ctx context.Context, step *recipe.Step, in *scope) error {
 // passesThrough reports whether an error is no business of the steps around the one that raised it.
 func passesThrough(err error) bool {
 	_, inner := errors.AsType[*StepError](err)
-	return inner || errors.Is(err, ErrEnough) || errors.Is(err, errSamePage)
+	return inner || errors.Is(err, ErrEnough) || errors.Is(err, errSamePage) || errors.Is(err, web.ErrStopped)
 }
 
 func pause(ctx context.Context, length time.Duration) {
@@ -132,6 +140,11 @@ func (w *Walk) try(ctx context.Context, step *recipe.Step, in *scope) error {
 }
 
 func (w *Walk) perform(ctx context.Context, step *recipe.Step, in *scope) error {
+	if step.Commits && !web.CommitsLate(step) && step.Type != "request" { // those wait until they are ready to act
+		if err := w.commit(ctx, step); err != nil {
+			return err
+		}
+	}
 	switch step.Type {
 	case "request":
 		return w.request(ctx, step, in)

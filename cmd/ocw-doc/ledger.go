@@ -1,0 +1,102 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+)
+
+type ledgerFlags struct {
+	path         string
+	sent, unsent []string
+	held, json   bool
+}
+
+func ledgerCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "ledger RECIPES...",
+		Short: "List what a recipe with once has sent, and settle what it holds",
+		Long: `List the items that a recipe with "once" has sent or holds. An item is held when
+its run did not end well after the step that has the effect, so the site may have it.
+Look there, then mark it by its key or its id. The exit status of a listing is 1
+while an item is held.`,
+		Example: `  ocw-doc ledger examples/portal --held
+  ocw-doc ledger examples/portal --unsent 3f9a1c0b7d2e`,
+		Args: cobra.MinimumNArgs(1),
+	}
+	f := &ledgerFlags{}
+	flags := cmd.Flags()
+	addLedgerFlag(cmd, &f.path)
+	flags.StringArrayVar(&f.sent, "sent", nil, "the site has this `item`: never send it again (repeatable)")
+	flags.StringArrayVar(&f.unsent, "unsent", nil, "the site lacks this `item`: let the next run send it (repeatable)")
+	flags.BoolVar(&f.held, "held", false, "list only the items that are held")
+	flags.BoolVar(&f.json, "json", false, "list as JSON Lines")
+	cmd.RunE = f.run
+	return cmd
+}
+
+func addLedgerFlag(cmd *cobra.Command, path *string) {
+	cmd.Flags().StringVar(path, "ledger", "", "keep the ledger in this `file`, in place of .ocw-doc/ledger.db beside the recipe")
+}
+
+func (f *ledgerFlags) run(cmd *cobra.Command, paths []string) error {
+	set, err := engine.Load(paths...)
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(set.Inputs, (*recipe.Input).Once) {
+		return fmt.Errorf(`no recipe among %s has "once": true, so there is no ledger`, strings.Join(paths, ", "))
+	}
+	shelf := &ledger.Shelf{Path: f.path}
+	defer shelf.Close()
+	if len(f.sent)+len(f.unsent) > 0 {
+		marked, err := shelf.Mark(cmd.Context(), set.Inputs, f.sent, f.unsent)
+		printEntries(cmd.OutOrStdout(), marked)
+		return err
+	}
+	entries, err := shelf.List(cmd.Context(), set.Inputs)
+	if err != nil {
+		return err
+	}
+	held := ledger.OnlyHeld(entries)
+	defer cmd.PrintErrf("%d sent, %d held\n", len(entries)-len(held), len(held))
+	if f.held {
+		entries = held
+	}
+	if err := f.list(cmd.OutOrStdout(), entries); err != nil || len(held) == 0 {
+		return err
+	}
+	return exitStatus(statusFailed)
+}
+
+func (f *ledgerFlags) list(out io.Writer, entries []ledger.Entry) error {
+	if !f.json {
+		printEntries(out, entries)
+		return nil
+	}
+	encoder := json.NewEncoder(out)
+	for _, entry := range entries {
+		if err := encoder.Encode(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func printEntries(out io.Writer, entries []ledger.Entry) {
+	for _, e := range entries {
+		fmt.Fprintf(out, "%s  %s  %s  %s  %s\n", e.State, e.Key, e.At.Format(time.RFC3339), e.Recipe, e.Item)
+		if e.Reason != "" {
+			fmt.Fprintf(out, "      %s\n", e.Reason)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/ledger"
+	"github.com/ocw-doc/ocw-doc/engine/pool"
+	"github.com/ocw-doc/ocw-doc/engine/walk"
+)
+
+// An itemTally counts how each item ended in the end, and tells of each failure as it happens.
+type itemTally struct {
+	console *console
+	dryRun  bool
+
+	done, sent, sentBefore, failed, held int
+}
+
+func (t *itemTally) add(result engine.ItemResult) {
+	switch report := result.Report; {
+	case result.Ledger == ledger.Held:
+		t.held++
+		t.console.println(report.Item + ": " + report.Error)
+	case result.Outcome != pool.Success:
+		t.failed++
+		t.console.println("failed: " + report.Item + ": " + report.Error)
+	case report.StoppedBy == walk.StoppedAlreadySent:
+		t.sentBefore++
+	case result.Ledger == ledger.Sent:
+		t.sent++
+	default:
+		t.done++
+	}
+}
+
+func (t *itemTally) print(cmd *cobra.Command, report *engine.WorkReport) {
+	if len(report.Held) > 0 {
+		cmd.PrintErrln("the ledger holds these, until you mark each sent or unsent:")
+		printEntries(cmd.ErrOrStderr(), report.Held)
+	}
+	done := ifAny(" %d done,", t.done)
+	if t.dryRun {
+		done = fmt.Sprintf(" %d ready to send,", t.done)
+	}
+	cmd.PrintErrf("%d items:%s%s%s %d failed%s, %d ms%s\n", t.done+t.sent+t.sentBefore+t.failed+t.held,
+		done, ifAny(" %d sent,", t.sent), ifAny(" %d already sent,", t.sentBefore), t.failed, ifAny(", %d held", t.held),
+		report.DurationMs, ifAny(", %d browser restarts", report.Restarts))
+	if !t.dryRun {
+		printWritten(cmd, report.Sink)
+	}
+}
