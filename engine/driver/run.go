@@ -144,9 +144,7 @@ func (d *Driver) clientHook(id string) engine.Hook {
 	send := func(ctx context.Context, request []byte) ([]byte, error) {
 		return d.peer.call(ctx, "callout", map[string]any{"runId": id, "request": json.RawMessage(request)})
 	}
-	return func(ctx context.Context, call *engine.HookCall) (any, error) {
-		input, args, scope := call.Ordered()
-		return callout.Exchange(ctx, callout.Request{Kind: callout.KindHook, Name: call.Name, Input: input, Args: args,
-			RecipeID: call.RecipeID, Scope: scope}, send, callout.DefaultMaxWait)
-	}
+	return engine.CalloutHook(func(ctx context.Context, request callout.Request) (any, error) {
+		return callout.Exchange(ctx, request, send, callout.DefaultMaxWait)
+	})
 }

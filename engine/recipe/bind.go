@@ -195,6 +195,9 @@ func (b *binder) checkTemplate(step *Step, key string, in block) {
 	if step.Template(key) == nil {
 		return
 	}
+	if err := step.Template(key).Err(); err != nil {
+		b.warn(step.Path+"."+key, "this step will fail: %v", err)
+	}
 	for _, path := range step.Template(key).Paths() {
 		name := firstName(path)
 		if name != "" && !in.visible[name] && !isLiteral(name) {

@@ -28,28 +28,13 @@ func (w *Walk) forEach(ctx context.Context, step *recipe.Step, in *scope) error 
 
 // itemsOf walks a list. Missing and null have no items, and any other value is its own only item.
 func itemsOf(v any) iter.Seq2[any, error] {
+	opened, err := value.Open(v)
+	if value.IsList(opened) {
+		return value.Items(opened)
+	}
 	return func(yield func(any, error) bool) {
-		list := value.Plain(v)
-		if handle, ok := list.(value.Handle); ok {
-			data, err := handle.Data()
-			if err != nil {
-				yield(nil, err)
-				return
-			}
-			list = value.Plain(data)
-		}
-		switch list := list.(type) {
-		case nil, value.Null:
-		case value.Seq:
-			list.Items()(yield)
-		case []any:
-			for _, item := range list {
-				if !yield(item, nil) {
-					return
-				}
-			}
-		default:
-			yield(v, nil)
+		if err != nil || !value.Absent(opened) {
+			yield(v, err)
 		}
 	}
 }

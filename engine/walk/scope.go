@@ -79,6 +79,9 @@ func (s *scope) Lookup(name string) any {
 	return v
 }
 
+// Warn hears from a template of a path that is probably mistaken.
+func (s *scope) Warn(message string) { s.walk.warn("%s", message) }
+
 func (s *scope) lookup(name string) (v any, bound bool) {
 	if lock := s.walk.scopes; lock != nil {
 		lock.RLock()
