@@ -81,7 +81,7 @@ func TestARepeatedGroupCrossesALongText(t *testing.T) {
 }
 
 func patternOf(t *rapid.T, depth int) string {
-	atoms := []string{"law", "laws", "[Ll][Aa][Ww]", "dated", "day", "été", `\d\d\d`, " of ", `\s+`, `\s`, `[^.]*`, `[^.]{0,9}?`, `.{0,30}`,
+	atoms := []string{"law", "laws", "[Ll][Aa][Ww]", "dated", "day", "été", `\d\d\d`, " of ", `\s+`, `\s`, `[^.]*`, `[^.]{0,9}?`, `[^.]{0,20}`, `[^x]{1,17}?`, `.{0,30}`,
 		`\w+`, `\b`, `\B`, "^", "$", `\.`, "x", ".*?", `\n`, `\1`, "s?", "[a-d]{2,4}", `[^\n]+`, "k"}
 	var pattern strings.Builder
 	for range rapid.IntRange(1, 4).Draw(t, "parts") {
@@ -89,7 +89,7 @@ func patternOf(t *rapid.T, depth int) string {
 			pattern.WriteString(rapid.SampledFrom(atoms).Draw(t, "atom"))
 			continue
 		}
-		form := rapid.SampledFrom([]string{"(%s)", "(?:%s|%s)", "(%s|%s|%s)", "(?=%s)", "(?!%s)", "(?<=%s)", "(?<!%s)", "(?:%s)?", "(?:%s){1,2}", "(?:law%s)+"}).Draw(t, "form")
+		form := rapid.SampledFrom([]string{"(%s)", "(?:%s|%s)", "(%s|%s|%s)", "(?=%s)", "(?!%s)", "(?<=%s)", "(?<!%s)", "(?:%s)?", "(?:%s){1,2}", "(?:%s ){0,16}", "(?:law%s)+"}).Draw(t, "form")
 		var inner []any
 		for range strings.Count(form, "%s") {
 			inner = append(inner, patternOf(t, depth-1))
@@ -103,6 +103,9 @@ func TestWindowsFindWhatAWholeSearchFinds(t *testing.T) {
 	words := []string{"law", "laws", "LAW", "dated", "day", "été", "ÉTÉ", "2026", " of ", " ", "\u00a0", ".", "\n", "x", "abc", "😀", "\xff", "\u212a", "ſ", "--, --; --. --, --; --"}
 	rapid.Check(t, func(t *rapid.T) {
 		pattern, flags := patternOf(t, 2), rapid.SampledFrom([]string{"", "s", "is", "m", "iu"}).Draw(t, "flags")
+		if rapid.IntRange(0, 4).Draw(t, "lookbehind") == 0 {
+			pattern = "(?<=" + pattern + ")" + rapid.SampledFrom([]string{"", `\S+`, `\s*\w`}).Draw(t, "after")
+		}
 		text := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 40, 200).Draw(t, "text"), "")
 		r, err := Compile(pattern, flags)
 		if err != nil {

@@ -13,10 +13,9 @@ import (
 type literal []string
 
 const (
-	shortestLiteral = 3
-	longestLiteral  = 8
-	mostLiterals    = 48
-	largestClass    = 26
+	longestLiteral = 8
+	mostLiterals   = 48
+	largestClass   = 26
 )
 
 // A requirement says that every match holds one of the literals, after what the nodes in before match.
@@ -30,7 +29,7 @@ func required(sequence []*node) *requirement {
 	var best *requirement
 	least := math.Inf(1)
 	consider := func(i int, r *requirement) {
-		if r == nil || len(r.literals) == 0 || len(r.literals) > mostLiterals || width(r.literals) < shortestLiteral {
+		if r == nil || !usable(r.literals) {
 			return
 		}
 		r.before = slices.Concat(sequence[:i], r.before)
@@ -48,6 +47,26 @@ func required(sequence []*node) *requirement {
 		}
 	}
 	return best
+}
+
+// usable reports whether literals are few, and long or rare, enough to be worth a scan.
+func usable(literals []literal) bool {
+	return len(literals) > 0 && len(literals) <= mostLiterals && (width(literals) >= sampled || hitRate(literals) < 0.025)
+}
+
+// otherLiterals gives a scanner for each of the first few words of a sequence, if it has several.
+func otherLiterals(sequence []*node) []*scanner {
+	var scanners []*scanner
+	for i := range sequence {
+		startsWord := i == 0 || width(prefixes(nil, sequence[i-1:i])) == 0
+		if literals := prefixes(nil, sequence[i:]); startsWord && usable(literals) && width(prefixes(nil, sequence[i:i+1])) > 0 && len(scanners) < 4 {
+			scanners = append(scanners, newScanner(literals))
+		}
+	}
+	if len(scanners) < 2 {
+		return nil
+	}
+	return scanners
 }
 
 func requiredOfAll(branches []*node) *requirement {
@@ -129,18 +148,23 @@ func width(literals []literal) int {
 	return shortest
 }
 
-// cost estimates the work for each byte of prose: the scan, and the attempts that each hit causes.
-func (r *requirement) cost() float64 {
-	positions := width(r.literals)
+// hitRate estimates the hits for each byte of prose.
+func hitRate(literals []literal) float64 {
+	positions := width(literals)
 	hits := 0.0
-	for _, l := range r.literals {
+	for _, l := range literals {
 		chance := 1.0
 		for _, class := range l[:positions] {
 			chance *= commonness(class)
 		}
 		hits += chance
 	}
-	lead := reachOf(r.before)
+	return hits
+}
+
+// cost estimates the work for each byte of prose: the scan, and the attempts that each hit causes.
+func (r *requirement) cost() float64 {
+	lead := boundOf(r.before, unbounded)
 	attempts := float64(lead.count)
 	switch {
 	case !lead.stops['e'] && !lead.stops['.'] && !lead.stops['\n']:
@@ -148,7 +172,7 @@ func (r *requirement) cost() float64 {
 	case !lead.stops['e']:
 		attempts = 100 * (attempts + 1)
 	}
-	return 1/float64(positions-shortestLiteral+1) + hits*(2000+50*attempts)
+	return 1/float64(max(1, width(r.literals)-sampled+1)) + hitRate(r.literals)*(2000+50*attempts)
 }
 
 // commonness is roughly the chance that a letter of a word is in the class.

@@ -10,11 +10,13 @@ type node = syntax.RegexNode
 
 // A plan says where in a long text a pattern can match, and how much text an attempt can look at.
 type plan struct {
-	atStart  bool     // the pattern begins with ^
-	literals *scanner // nil when no literal is required
-	lead     reach    // from the start of a match to its literal
-	behind   reach    // what lookbehinds see before the start
-	ahead    reach    // what an attempt sees after the start
+	atStart  bool       // the pattern begins with ^
+	literals *scanner   // nil when no literal is required
+	before   bool       // the literal is in a lookbehind that the pattern begins with
+	others   []*scanner // further literals that every match holds
+	lead     reach      // from the start of a match to its literal
+	behind   reach      // what lookbehinds see before the start
+	ahead    reach      // what an attempt sees after the start
 }
 
 func newPlan(pattern string, options syntax.ParseOptions) *plan {
@@ -29,29 +31,46 @@ func newPlan(pattern string, options syntax.ParseOptions) *plan {
 		ahead:   reachOf(sequence),
 	}
 	if best := required(sequence); best != nil && !p.atStart {
-		p.literals, p.lead = newScanner(best.literals), reachOf(best.before)
+		p.literals, p.lead, p.others = newScanner(best.literals), reachOf(best.before), otherLiterals(sequence)
+	} else if len(sequence) > 0 && sequence[0].T == syntax.NtPosLook && sequence[0].Options&syntax.RightToLeft != 0 {
+		if best := required(flatten(forwards(sequence[0].Children[0]))); best != nil {
+			p.literals, p.before = newScanner(best.literals), true
+		}
 	}
 	return p
 }
 
+// forwards copies a part of a lookbehind, whose sequences are stored from right to left.
+func forwards(n *node) *node {
+	copied := *n
+	copied.Children = nil
+	for _, child := range n.Children {
+		copied.Children = append(copied.Children, forwards(child))
+	}
+	if n.T == syntax.NtConcatenate {
+		slices.Reverse(copied.Children)
+	}
+	return &copied
+}
+
+// mayMatch reports whether a window holds the other literals, without which an attempt can be slow to fail.
+func (p *plan) mayMatch(text string, w window) bool {
+	return !slices.ContainsFunc(p.others, func(s *scanner) bool { return s.index(text[:w.end], w.first) < 0 })
+}
+
 // next gives the window that holds the earliest possible start at or after from.
 func (p *plan) next(text string, from int) (window, bool) {
-	switch {
-	case p.atStart:
+	if p.atStart {
 		return window{0, 0, 0, p.ahead.forward(text, 0)}, from == 0
-	case p.literals == nil:
-		return window{0, from, len(text), len(text)}, true
 	}
-	hit := p.literals.index(text, from)
-	if hit < 0 {
-		return window{}, false
+	w, found := p.starts(text, from)
+	if !found {
+		return w, false
 	}
-	w := window{first: from + p.lead.backward(text[from:], hit-from), last: hit}
-	w.start = p.behind.backward(text, w.first)
-	w.end = p.ahead.forward(text, hit)
+	w.start, w.end = p.behind.backward(text, w.first), p.ahead.forward(text, w.last)
 	// Where windows would overlap, one is made to decide as much text as its margins hold.
 	// That keeps the whole search linear.
-	if margin := w.first - w.start; w.end < len(text) && (margin > longText || p.literals.index(text[:w.end], hit+1) >= 0) {
+	if margin := w.first - w.start; w.end < len(text) && (margin > longText || p.literals != nil && p.literals.index(text[:w.end], w.last+1) >= 0) {
 		w.last = characterStart(text, min(w.end+margin, len(text)))
 		w.end = p.ahead.forward(text, w.last)
 	}
@@ -59,6 +78,19 @@ func (p *plan) next(text string, from int) (window, bool) {
 		w.last = w.end
 	}
 	return w, true
+}
+
+// starts gives the next stretch in which a match can start, as a window with no margins.
+func (p *plan) starts(text string, from int) (_ window, found bool) {
+	if p.literals == nil { // in growing stretches, since often only the first match is wanted
+		return window{first: from, last: characterStart(text, min(2*from+longText, len(text)))}, true
+	}
+	if p.before {
+		hit := p.literals.index(text, p.behind.backward(text, from))
+		return window{first: max(from, hit), last: max(from, p.behind.forward(text, max(hit, 0)))}, hit >= 0
+	}
+	hit := p.literals.index(text, from)
+	return window{first: from + p.lead.backward(text[from:], max(hit-from, 0)), last: hit}, hit >= 0
 }
 
 // flatten gives the nodes that match one after another where n does.

@@ -8,27 +8,38 @@ import (
 	"github.com/dlclark/regexp2/v2/syntax"
 )
 
-// A reach bounds how much text some nodes can cover, even with unbounded repeats such as \s+ or [^.]*.
-// The stops are the ASCII characters that no such repeat takes, and the nodes cover at most count of them.
-type reach struct {
+// A bound limits how much text some nodes can cover, even with open repeats such as \s+ or [^.]*.
+// The stops are the ASCII characters that no open repeat takes, and the nodes cover at most count of them.
+type bound struct {
 	stops [256]bool
 	count int
+	open  int // the least upper limit at which a repeat counts as open
 }
 
-const unbounded = math.MaxInt32
+// A reach is the nearer of two bounds. By one, [^.]{0,300} covers 300 characters; by the other, no full stop.
+type reach struct{ counted, walled bound }
+
+const (
+	unbounded  = math.MaxInt32
+	longRepeat = 16
+)
 
 func reachOf(nodes []*node) reach {
-	var r reach
+	return reach{boundOf(nodes, unbounded), boundOf(nodes, longRepeat)}
+}
+
+func boundOf(nodes []*node, open int) bound {
+	b := bound{open: open}
 	for c := range utf8.RuneSelf {
-		r.stops[c] = true
+		b.stops[c] = true
 	}
 	for _, n := range nodes {
-		r.free(n, false)
+		b.free(n, false)
 	}
 	for _, n := range nodes {
-		r.count = min(r.count+r.stopsIn(n), unbounded)
+		b.count = min(b.count+b.stopsIn(n), unbounded)
 	}
-	return r
+	return b
 }
 
 // takes reports whether a leaf can consume the character. A backreference can consume any.
@@ -46,28 +57,28 @@ func takes(n *node, c rune) bool {
 	return !isAssertion(n)
 }
 
-// free takes from the stops what n can consume without bound.
-func (r *reach) free(n *node, repeated bool) {
+// free takes from the stops what n can consume in an open repeat.
+func (b *bound) free(n *node, repeated bool) {
 	for _, child := range n.Children {
-		r.free(child, repeated || isLoop(n) && n.N == unbounded)
+		b.free(child, repeated || isLoop(n) && n.N >= b.open)
 	}
 	_, most, single := repeats(n)
-	bounded := !repeated && (single && most != unbounded || n.T == syntax.NtMulti)
+	bounded := !repeated && (single && most < b.open || n.T == syntax.NtMulti)
 	if len(n.Children) == 0 && !bounded {
 		for c := range rune(utf8.RuneSelf) {
-			r.stops[c] = r.stops[c] && !takes(n, c)
+			b.stops[c] = b.stops[c] && !takes(n, c)
 		}
 	}
 }
 
 // stopsIn gives the most stops that n can cover.
-func (r *reach) stopsIn(n *node) int {
+func (b *bound) stopsIn(n *node) int {
 	total := 0
 	for _, child := range n.Children {
 		if n.T == syntax.NtAlternate {
-			total = max(total, r.stopsIn(child))
+			total = max(total, b.stopsIn(child))
 		} else {
-			total = min(total+r.stopsIn(child), unbounded)
+			total = min(total+b.stopsIn(child), unbounded)
 		}
 	}
 	if isLoop(n) {
@@ -75,40 +86,41 @@ func (r *reach) stopsIn(n *node) int {
 	}
 	if _, most, single := repeats(n); single {
 		for c := range rune(utf8.RuneSelf) {
-			if r.stops[c] && takes(n, c) {
+			if b.stops[c] && takes(n, c) {
 				return most
 			}
 		}
 	}
 	for _, c := range n.Str {
-		if c < utf8.RuneSelf && r.stops[c] {
+		if c < utf8.RuneSelf && b.stops[c] {
 			total++
 		}
 	}
 	return total
 }
 
-// margin is the stops that are added to a reach, so that \b, ^ and $ never meet a window's edge.
-const margin = 2
-
-// forward gives an offset beyond all that the nodes can cover from at.
+// forward gives an offset past the first stop that the nodes cannot cover from at, so that \b and $ see it.
 func (r *reach) forward(text string, at int) int {
-	for left := r.count + margin; at < len(text) && left > 0; at++ {
-		if r.stops[text[at]] {
-			left--
-		}
+	for counted, walled := r.counted.count, r.walled.count; at < len(text) && counted >= 0 && walled >= 0; at++ {
+		counted, walled = r.counted.after(counted, text[at]), r.walled.after(walled, text[at])
 	}
 	return at
 }
 
-// backward gives an offset before all that the nodes can cover up to at.
+// backward gives the offset of the last stop that the nodes cannot cover up to at.
 func (r *reach) backward(text string, at int) int {
-	for left := r.count + margin; at > 0 && left > 0; at-- {
-		if r.stops[text[at-1]] {
-			left--
-		}
+	for counted, walled := r.counted.count, r.walled.count; at > 0 && counted >= 0 && walled >= 0; at-- {
+		counted, walled = r.counted.after(counted, text[at-1]), r.walled.after(walled, text[at-1])
 	}
 	return at
+}
+
+// after gives how many stops are left after a character.
+func (b *bound) after(left int, c byte) int {
+	if b.stops[c] {
+		return left - 1
+	}
+	return left
 }
 
 func characterStart(text string, at int) int {

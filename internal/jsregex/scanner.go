@@ -8,7 +8,10 @@ type scanner struct {
 	width   int
 }
 
-const laneStarts = 0x0101010101010101
+const (
+	laneStarts = 0x0101010101010101
+	sampled    = 3 // bytes in a sample
+)
 
 func newScanner(literals []literal) *scanner {
 	s := &scanner{width: width(literals)}
@@ -19,13 +22,18 @@ func newScanner(literals []literal) *scanner {
 			}
 		}
 	}
+	for position := s.width; position < sampled; position++ { // anything may follow a short literal
+		for b := range s.allowed {
+			s.allowed[b] |= laneStarts << position
+		}
+	}
 	return s
 }
 
 // index gives the first hit at or after from, or -1. It samples three bytes at a time,
 // at a stride short enough that one sample lies wholly inside any hit.
 func (s *scanner) index(text string, from int) int {
-	stride := s.width - 2
+	stride := max(1, s.width-sampled+1)
 	for at := from + stride - 1; at+2 < len(text); at += stride {
 		if s.allowed[text[at]]&(s.allowed[text[at+1]]>>1)&(s.allowed[text[at+2]]>>2) == 0 {
 			continue
@@ -34,6 +42,11 @@ func (s *scanner) index(text string, from int) int {
 			if s.hit(text[start : start+s.width]) {
 				return start
 			}
+		}
+	}
+	for start := max(from, len(text)-2); start+s.width <= len(text); start++ {
+		if s.hit(text[start : start+s.width]) {
+			return start
 		}
 	}
 	return -1

@@ -49,8 +49,10 @@ func (s *search) runWindows(p *plan, yield func([]int) bool) error {
 			break
 		}
 		before := s.from
-		if more, err := s.run(w, yield); !more {
-			return err
+		if p.mayMatch(s.text, w) {
+			if more, err := s.run(w, yield); !more {
+				return err
+			}
 		}
 		if s.from != before {
 			lastMatch = time.Now()
