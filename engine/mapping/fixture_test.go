@@ -78,7 +78,8 @@ func mapValue(t testing.TB, field, transforms string, v any) string {
 // expect wants a record exactly, and a failure by its start.
 func expect(t testing.TB, subject any, got, want string) {
 	t.Helper()
-	if got != want && !((strings.HasPrefix(want, "stop ") || strings.HasPrefix(want, "drop ")) && strings.HasPrefix(got, want)) {
+	fails := strings.HasPrefix(want, "stop ") || strings.HasPrefix(want, "drop ")
+	if got != want && (!fails || !strings.HasPrefix(got, want)) {
 		t.Errorf("%v:\n got %s\nwant %s", subject, got, want)
 	}
 }
