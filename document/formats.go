@@ -54,7 +54,8 @@ func readAs(ctx context.Context, f format, file unwrapped, options Options) (*la
 	case formatPDF:
 		return pdf.Read(ctx, source, options)
 
-	// case formatImage: return pdf.ReadImage(ctx, source, options)
+	case formatImage:
+		return pdf.ReadImage(ctx, source, options)
 
 	case formatWorkbook:
 		return sheet.Read(ctx, source, options)

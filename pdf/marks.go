@@ -92,9 +92,7 @@ func (p *painter) replaceGlyphs(first int, text []rune) {
 	if wraps && unknown == 0 {
 		return
 	}
-	if p.unknown -= unknown; p.unknown == 0 {
-		p.unknownFont = nil
-	}
+	p.unknown -= unknown
 	whole.X, whole.Y, whole.Advance = whole.X+start*float32(along.x), whole.Y+start*float32(along.y), end-start
 	p.out.Glyphs = spread(p.out.Glyphs[:first], whole, text)
 	p.forgetOrderAfter(first)

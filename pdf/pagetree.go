@@ -92,12 +92,17 @@ func (node *pageNode) frame() (width, height float64, m matrix) {
 	if crop := intersect(box, boxOf(node.cropBox)); !isEmpty(crop) {
 		box = crop
 	}
-	unit := node.dict.Get("UserUnit").Float()
-	if unit <= 0 {
-		unit = 1
-	}
+	unit := node.unit()
 	m = [...]matrix{{unit, 0, 0, unit}, {0, -unit, unit, 0}, {-unit, 0, 0, -unit}, {0, unit, -unit, 0}}[node.rotate/90&3]
 	box = m.box(box)
 	m[4], m[5] = -box.X0, -box.Y0
 	return box.Width(), box.Height(), m
+}
+
+// unit is the length of the page's unit, in points.
+func (node *pageNode) unit() float64 {
+	if unit := node.dict.Get("UserUnit").Float(); unit > 0 {
+		return unit
+	}
+	return 1
 }

@@ -35,13 +35,14 @@ type reader struct {
 	catalog object.Value
 	pages   []pageNode
 
-	fonts     map[object.Identity]*font.Font
-	resources map[object.Identity]*resources
-	forms     map[object.Identity]*formXObject
-	formBytes int // held by forms
-	layers    func() map[object.Identity]bool
-	tags      func() *tagTree
-	lost      int // pages of which nothing could be read
+	fonts       map[object.Identity]*font.Font
+	resources   map[object.Identity]*resources
+	forms       map[object.Identity]*formXObject
+	formBytes   int // held by forms
+	layers      func() map[object.Identity]bool
+	tags        func() *tagTree
+	unprotected []byte // a copy for pdftoppm, of a file that needs a password
+	lost        int    // pages of which nothing could be read
 }
 
 // Read opens a PDF. Pages are read later, under ctx.
@@ -54,7 +55,13 @@ func Read(ctx context.Context, source layout.Source, options layout.ReadOptions)
 	if err := r.open(source); err != nil {
 		return nil, err
 	}
-	opened.Drawings, opened.Closer = r, r
+	opened.Drawings, opened.Properties, opened.Closer = r, r.properties, r
+	if r.isDynamicForm() {
+		opened.Warn("the PDF is a dynamic XFA form, so its data is listed by field name, without the form's own wording")
+		if opened.Drawings, err = r.listFormData(); err != nil {
+			return nil, err
+		}
+	}
 	return opened, nil
 }
 
@@ -115,17 +122,17 @@ func (r *reader) DrawPage(ctx context.Context, number int, into *layout.Drawing)
 		if err := p.paintPage(r, &r.pages[number-1], into); err != nil {
 			return err
 		}
-		if err := r.reportLoss(p, number); err != nil {
+		into.NeedsOCR = p.isPicture()
+		if read, err := r.readScan(ctx, number, p.imageDPI, into); read || err != nil {
 			return err
 		}
-		into.NeedsOCR = p.isPicture()
-		return nil
+		return r.reportLoss(p, number)
 	})
 }
 
 // reportLoss names a page that is damaged or has characters of unknown meaning. It fails once every page is lost.
 func (r *reader) reportLoss(p *painter, number int) error {
-	if p.unknownFont != nil {
+	if p.unknown > 0 {
 		r.warn(fmt.Sprintf("the font %q does not say what some of its characters are, which are given as U+FFFD; --ocr always reads them from the picture", p.unknownFont.Name))
 	}
 	switch {

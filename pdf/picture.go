@@ -2,7 +2,10 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
+
+	"github.com/ocw-doc/ocw-doc/layout"
 )
 
 // isPicture reports whether the page's text is only a picture: a scan, letters drawn as outlines,
@@ -19,12 +22,19 @@ func (p *painter) isPicture() bool {
 		if g.Rune == ' ' || g.Rune == utf8.RuneError {
 			continue
 		}
-		if all++; g.Angle == 0 && math.Abs(float64(g.Y)/p.out.Height-0.5) < 0.5-margin {
+		across := float64(g.Y) / p.out.Height
+		if g.Angle%180 != 0 {
+			across = float64(g.X) / p.out.Width
+		}
+		if all++; g.Angle%90 == 0 && g.Angle != layout.StampAngle && math.Abs(across-0.5) < 0.5-margin {
 			body++
 		}
 		if all > 10*stampGlyphs && all > p.unknown || body > stampGlyphs && body > p.unknown {
 			return false
 		}
+	}
+	if all > p.unknown && slices.ContainsFunc(p.inks, func(i ink) bool { return i.color == noInk }) {
+		return false // it has been through OCR already
 	}
 	pictured := 0.0
 	for _, image := range p.out.Images {

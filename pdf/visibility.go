@@ -99,9 +99,7 @@ func (p *painter) dropHidden() {
 			glyphs[kept] = glyphs[i]
 			kept++
 		} else if glyphs[i].Rune == utf8.RuneError {
-			if p.unknown--; p.unknown == 0 {
-				p.unknownFont = nil
-			}
+			p.unknown--
 		}
 	}
 	p.out.Glyphs = glyphs[:kept]

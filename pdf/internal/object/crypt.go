@@ -1,6 +1,7 @@
 package object
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
@@ -46,6 +47,7 @@ func (f *File) unlock(password string) error {
 	key, err := f.deriveKey(stub, "")
 	if err != nil && password != "" {
 		key, err = f.deriveKey(stub, password)
+		f.password = password
 	}
 	switch {
 	case errors.Is(err, pdfcpu.ErrWrongPassword) && password == "":
@@ -65,14 +67,37 @@ func (f *File) unlock(password string) error {
 	return nil
 }
 
-func (f *File) deriveKey(stub []byte, password string) ([]byte, error) {
+func (f *File) readWhole(data []byte, password string) (*model.Context, error) {
 	configuration := model.NewStatelessConfiguration()
 	configuration.UserPW, configuration.OwnerPW = password, password
-	read, err := pdfcpu.Read(f.ctx, bytes.NewReader(stub), configuration)
+	return pdfcpu.Read(f.ctx, bytes.NewReader(data), configuration)
+}
+
+func (f *File) deriveKey(stub []byte, password string) ([]byte, error) {
+	read, err := f.readWhole(stub, password)
 	if err != nil {
 		return nil, err
 	}
 	return read.EncKey, nil
+}
+
+// WithoutPassword gives the file in a form that another program can open, so that
+// the password need not stand on a command line, where other users could see it.
+func (f *File) WithoutPassword() ([]byte, error) {
+	if f.password == "" {
+		return f.data, nil
+	}
+	read, err := f.readWhole(f.data, f.password)
+	if err != nil {
+		return nil, Damaged("the PDF cannot be decrypted for OCR: " + err.Error())
+	}
+	var out bytes.Buffer
+	read.Cmd, read.Write.Writer = model.DECRYPT, bufio.NewWriter(&out)
+	if err := pdfcpu.WriteContext(f.ctx, read); err != nil {
+		return nil, Damaged("the PDF cannot be decrypted for OCR: " + err.Error())
+	}
+	err = read.Write.Flush()
+	return out.Bytes(), err
 }
 
 // keyStub is a PDF with no pages and the same encryption. pdfcpu parses all of a file that it is given.

@@ -1,0 +1,180 @@
+package ocr
+
+import (
+	"image"
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A drafter sets a reading on a page, in points from the bottom left, with its tilt taken out.
+type drafter struct {
+	*reading
+	into       *layout.Drawing
+	typed      []layout.Glyph
+	scale      float64
+	tilt       float64
+	bodyHeight float64
+	bodyStem   float64 // as a share of the line's height
+}
+
+func median(numbers []float64) float64 {
+	if len(numbers) == 0 {
+		return 0
+	}
+	slices.Sort(numbers)
+	return numbers[len(numbers)/2]
+}
+
+// overWords is the median of a measure over the words of level lines, so long lines count most.
+func (r *reading) overWords(measure func(*line, word) float64) float64 {
+	var numbers []float64
+	for i := range r.lines {
+		for _, w := range r.lines[i].words {
+			if r.lines[i].angle == 0 {
+				numbers = append(numbers, measure(&r.lines[i], w))
+			}
+		}
+	}
+	return median(numbers)
+}
+
+func (r *reading) draw(into *layout.Drawing) {
+	d := &drafter{reading: r, into: into, scale: 72 / r.DPI}
+	into.Width, into.Height = float64(r.size.X)*d.scale, float64(r.size.Y)*d.scale
+	d.tilt = r.overWords(func(l *line, _ word) float64 { return l.slope })
+	d.bodyHeight = r.overWords(func(l *line, _ word) float64 { return l.height })
+	d.bodyStem = r.overWords(d.stem)
+	if r.turn != 0 || math.Abs(d.tilt) > 0.005 { // typed glyphs would be out of place; they were read with the rest
+		into.Glyphs = into.Glyphs[:0]
+	}
+	d.typed = into.Glyphs
+	for i := range r.lines {
+		d.drawLine(&r.lines[i])
+	}
+	for _, s := range r.rules {
+		d.drawRule(s)
+	}
+}
+
+func (d *drafter) place(x, y float64) (float64, float64) {
+	dx, dy := x-float64(d.size.X)/2, y-float64(d.size.Y)/2
+	return (x + d.tilt*dy) * d.scale, d.into.Height - (y-d.tilt*dx)*d.scale
+}
+
+// lineHeight evens out Tesseract's measure, which varies with the letters that a line happens to hold.
+func (d *drafter) lineHeight(l *line) float64 {
+	height := l.height
+	if l.angle == 0 && !slices.ContainsFunc(l.words, func(w word) bool { return strings.ContainsFunc(w.text, unicode.IsLower) }) {
+		const capitalShare = 0.75
+		var heights []float64
+		for _, w := range l.words {
+			if strings.ContainsFunc(w.text, func(r rune) bool { return unicode.IsUpper(r) || unicode.IsDigit(r) }) {
+				heights = append(heights, float64(w.box.Dy())/capitalShare)
+			}
+		}
+		if len(heights) > 0 {
+			height = slices.Min(heights)
+		}
+	}
+	if math.Abs(height-d.bodyHeight) < 0.15*d.bodyHeight {
+		return d.bodyHeight
+	}
+	return max(height, 1)
+}
+
+func (d *drafter) stem(l *line, w word) float64 {
+	if d.Pixels == nil {
+		return 0
+	}
+	height := d.lineHeight(l)
+	return stemWidth(d.Pixels, w.box, height) / height
+}
+
+func (d *drafter) drawLine(l *line) {
+	const emShare, boldStem = 0.92, 1.3
+	middle := float64(l.box.Min.X+l.box.Max.X) / 2
+	baseline := float64(l.box.Max.Y) + l.offset + l.slope*float64(l.box.Dx())/2
+	_, y := d.place(middle, baseline)
+	size := d.lineHeight(l) / emShare * d.scale
+	for _, w := range l.words {
+		runes := []rune(w.text)
+		if len(runes) == 0 || d.isRule(w) {
+			continue
+		}
+		x, _ := d.place(float64(w.box.Min.X), float64(w.box.Max.Y))
+		g := layout.Glyph{X: float32(x), Y: float32(y), Size: float32(size), Confidence: uint8(min(max(w.confidence, 1), 100))}
+		length := float64(w.box.Dx()) * d.scale
+		if l.angle != 0 { // read from the bottom up
+			x, y := d.place(float64(l.box.Max.X), float64(w.box.Max.Y))
+			g.X, g.Y, g.Angle, length = float32(x), float32(y), 90, float64(w.box.Dy())*d.scale
+		} else if d.bodyStem > 0 && d.stem(l, w) > boldStem*d.bodyStem {
+			g.Style = layout.Bold
+		}
+		if slices.ContainsFunc(runes, layout.RightToLeft) {
+			slices.Reverse(runes)
+		}
+		if !d.isTyped(w) {
+			d.drawWord(g, runes, float32(length))
+		}
+	}
+}
+
+// drawWord ends the word with a space, so that it stays apart however close the next one is.
+func (d *drafter) drawWord(g layout.Glyph, runes []rune, length float32) {
+	g.Advance = (length - min(0.05*g.Size, length/2)) / float32(len(runes))
+	for _, g.Rune = range append(runes, ' ') {
+		d.into.Glyphs = append(d.into.Glyphs, g)
+		if g.Angle == 0 {
+			g.X += g.Advance
+		} else {
+			g.Y += g.Advance
+		}
+	}
+}
+
+func (d *drafter) isTyped(w word) bool {
+	return slices.ContainsFunc(d.typed, func(g layout.Glyph) bool {
+		x, y := float64(g.X+g.Advance/2)/d.scale, (d.into.Height-float64(g.Y+0.3*g.Size))/d.scale
+		return g.Rune != ' ' && image.Pt(int(x), int(y)).In(w.box.Inset(-2))
+	})
+}
+
+// isRule reports whether a word is only a table's upright rule, taken for a letter.
+func (d *drafter) isRule(w word) bool {
+	return strings.Trim(w.text, "|[]{}!Il") == "" && slices.ContainsFunc(d.rules, func(s stroke) bool {
+		return s.upright && s.to-s.from > 3*w.box.Dy()/2 && image.Pt(int(s.across()), min(max(w.box.Min.Y, s.from), s.to)).In(w.box.Inset(-2))
+	})
+}
+
+func (d *drafter) drawRule(s stroke) {
+	x, y := float64(s.from+s.to)/2, s.across()
+	halfWidth, halfHeight := float64(s.to-s.from)/2, s.thickness()/2
+	if s.upright {
+		x, y, halfWidth, halfHeight = y, x, halfHeight, halfWidth
+	}
+	if d.inWord(image.Rect(int(x-halfWidth), int(y-halfHeight), int(x+halfWidth)+1, int(y+halfHeight)+1)) {
+		return
+	}
+	x, y = d.place(x, y)
+	halfWidth, halfHeight = halfWidth*d.scale, halfHeight*d.scale
+	d.into.Rules = append(d.into.Rules, layout.Rule{Box: layout.Box{X0: x - halfWidth, Y0: y - halfHeight, X1: x + halfWidth, Y1: y + halfHeight}})
+}
+
+// inWord reports whether a stroke is part of the lettering: a tall stem, or serifs that touch.
+func (d *drafter) inWord(box image.Rectangle) bool {
+	for _, l := range d.lines {
+		if !box.In(l.box.Inset(-2)) {
+			continue
+		}
+		for _, w := range l.words {
+			if w.text != "" && box.In(w.box.Inset(-2)) && (box.Dy() > box.Dx() || box.Dx() < w.box.Dx()*9/10) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,114 @@
+package ocr
+
+import (
+	"bytes"
+	"image"
+	"strconv"
+	"strings"
+
+	"golang.org/x/net/html"
+)
+
+// A sheet is Tesseract's account of a page, in pixels from the top left.
+type sheet struct {
+	size  image.Point
+	lines []line
+}
+
+type line struct {
+	box           image.Rectangle
+	slope, offset float64 // of its baseline, from the bottom left of the box
+	height        float64 // from descenders to ascenders
+	angle         int
+	words         []word
+}
+
+type word struct {
+	box        image.Rectangle
+	text       string
+	confidence float64 // from 0 to 100
+}
+
+// parseHOCR reads the pages, lines and words of hOCR, whose measures are in title attributes.
+func parseHOCR(data []byte) (s sheet) {
+	var open *word
+	for tokens := html.NewTokenizer(bytes.NewReader(data)); ; {
+		switch tokens.Next() {
+		case html.ErrorToken:
+			return s
+		case html.StartTagToken:
+			if w := s.start(tokens.Token().Attr); w != nil {
+				open = w
+			}
+		case html.TextToken:
+			if open != nil {
+				open.text += strings.TrimSpace(string(tokens.Text()))
+			}
+		}
+	}
+}
+
+// start notes an element, and gives it if it is a word.
+func (s *sheet) start(attributes []html.Attribute) *word {
+	var class string
+	measures := map[string][4]float64{}
+	for _, attribute := range attributes {
+		switch attribute.Key {
+		case "class":
+			class = attribute.Val
+		case "title":
+			measures = parseTitle(attribute.Val)
+		}
+	}
+	corners := measures["bbox"]
+	box := image.Rect(int(corners[0]), int(corners[1]), int(corners[2]), int(corners[3]))
+	switch _, isLine := measures["x_size"]; {
+	case class == "ocr_page":
+		s.size = box.Max
+	case isLine:
+		baseline := measures["baseline"]
+		s.lines = append(s.lines, line{box: box, slope: baseline[0], offset: baseline[1], height: measures["x_size"][0], angle: int(measures["textangle"][0])})
+	case class == "ocrx_word" && len(s.lines) > 0:
+		l := &s.lines[len(s.lines)-1]
+		l.words = append(l.words, word{box: box, confidence: measures["x_wconf"][0]})
+		return &l.words[len(l.words)-1]
+	}
+	return nil
+}
+
+func parseTitle(title string) map[string][4]float64 {
+	measures := map[string][4]float64{}
+	for property := range strings.SplitSeq(title, ";") {
+		name, rest, _ := strings.Cut(strings.TrimSpace(property), " ")
+		var numbers [4]float64
+		for i, field := range strings.Fields(rest) {
+			if i < len(numbers) {
+				numbers[i], _ = strconv.ParseFloat(field, 64)
+			}
+		}
+		measures[name] = numbers
+	}
+	return measures
+}
+
+// sureLetters counts the letters of level words that were read with confidence.
+func (s *sheet) sureLetters() (sure int) {
+	for _, l := range s.lines {
+		for _, w := range l.words {
+			if l.angle == 0 && w.confidence >= 70 && w.box.Dy() < 2*w.box.Dx() {
+				sure += len(w.text)
+			}
+		}
+	}
+	return sure
+}
+
+func (s *sheet) isSure() bool {
+	all := 0
+	for _, l := range s.lines {
+		for _, w := range l.words {
+			all += len(w.text)
+		}
+	}
+	return 5*s.sureLetters() >= 3*all
+}
