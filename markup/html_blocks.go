@@ -1,6 +1,7 @@
 package markup
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/internal/dom"
 	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
@@ -38,7 +40,7 @@ func blocksOf(doc *layout.Document, keepHidden bool) ([]layout.Block, error) {
 	w := blockWalker{tables: tables.byNode, keepHidden: keepHidden}
 	w.children(tree.Top, flow.Look{})
 	w.flush()
-	return w.blocks, err
+	return w.blocks, cmp.Or(err, limits.Charge(doc.Context(), int64(len(w.blocks))*flow.BlockBytes))
 }
 
 func (w *blockWalker) children(n *html.Node, look flow.Look) {
@@ -77,6 +79,7 @@ func (w *blockWalker) element(n *html.Node, look flow.Look) {
 		w.current.Center = w.current.Center || isCentred(n)
 		w.children(n, look)
 		w.flush()
+		w.current.Center = false
 	default:
 		w.children(n, look)
 	}

@@ -2,11 +2,11 @@ package markup
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"errors"
 	"io"
 	"iter"
-	"strconv"
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/internal/charset"
@@ -72,8 +72,18 @@ func (j jsonLines) Items() iter.Seq2[any, error] {
 	}
 }
 
+// scanLine is [bufio.ScanLines] that also takes a lone carriage return for a line's end.
+func scanLine(data []byte, atEOF bool) (advance int, line []byte, err error) {
+	at := bytes.IndexAny(data, "\r\n")
+	if at >= 0 && at+1 < len(data) && data[at] == '\r' && data[at+1] != '\n' {
+		return at + 1, data[:at], nil
+	}
+	return bufio.ScanLines(data, atEOF)
+}
+
 func (j jsonLines) walk(text io.Reader, yield func(any, error) bool) error {
 	lines := bufio.NewScanner(text)
+	lines.Split(scanLine)
 	lines.Buffer(nil, int(limits.JSONLineBytes.Max))
 	for number := 1; lines.Scan() && lines.Err() == nil; number++ {
 		if err := context.Cause(j.ctx); err != nil {
@@ -84,8 +94,11 @@ func (j jsonLines) walk(text io.Reader, yield func(any, error) bool) error {
 			continue
 		}
 		item, err := value.ParseJSON(line)
-		if err != nil {
-			return fault.New("line "+strconv.Itoa(number), "mend or remove the line", "%w: %v", fault.ErrDamaged, err)
+		if syntax, ok := errors.AsType[*value.SyntaxError](err); ok {
+			syntax.Line = number
+			return fault.New("", "mend or remove the line", "%w: %v", fault.ErrDamaged, syntax)
+		} else if err != nil {
+			return err
 		}
 		if !yield(item, nil) {
 			return nil

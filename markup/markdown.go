@@ -8,8 +8,10 @@ import (
 	"github.com/yuin/goldmark/extension"
 	renderhtml "github.com/yuin/goldmark/renderer/html"
 	"golang.org/x/net/html"
+	"golang.org/x/net/html/atom"
 
 	"github.com/ocw-doc/ocw-doc/internal/dom"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
@@ -17,10 +19,13 @@ import (
 // ReadMarkdown reads GitHub-flavoured Markdown, with its front matter, as sectioned HTML.
 func ReadMarkdown(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
 	text, err := decode(ctx, source, options.Charsets(), nil)
+	if err == nil {
+		err = limits.Charge(ctx, source.Size+int64(strings.Count(text, "\n"))*2*treeBytesPerTag)
+	}
 	if err != nil {
 		return nil, err
 	}
-	front, body := splitFrontMatter(text)
+	front, body := splitFrontMatter(withNewlines(text))
 	var head string
 	var metadata any
 	var warnings []string
@@ -60,6 +65,15 @@ func splitFrontMatter(text string) (front, body string) {
 	return "", text
 }
 
+func bodyOf(page *dom.Tree) *html.Node {
+	for n := range page.Root.Descendants() {
+		if n.DataAtom == atom.Body {
+			return n
+		}
+	}
+	return page.Top
+}
+
 // renderSections works on the rendered tree, so that headings written as raw HTML open sections too.
 func renderSections(markdown string) (string, error) {
 	var rendered strings.Builder
@@ -67,9 +81,6 @@ func renderSections(markdown string) (string, error) {
 	converter := goldmark.New(goldmark.WithRendererOptions(renderhtml.WithUnsafe()), goldmark.WithExtensions(
 		extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
 		extension.Strikethrough, extension.TaskList, extension.Linkify))
-	if !strings.Contains(markdown, "\n") {
-		markdown = strings.ReplaceAll(markdown, "\r", "\n") // goldmark does not know the old Mac line end
-	}
 	if err := converter.Convert([]byte(markdown), &rendered); err != nil {
 		return "", err
 	}
@@ -79,7 +90,7 @@ func renderSections(markdown string) (string, error) {
 	}
 	var out strings.Builder
 	var sections layout.Sections
-	for n := range tree.Root.LastChild.LastChild.ChildNodes() { // those of <body>
+	for n := range bodyOf(tree).ChildNodes() {
 		if level := headingLevel(n); level > 0 {
 			tags, id := sections.Open(level, dom.Text(n))
 			out.WriteString(tags)

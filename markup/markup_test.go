@@ -66,6 +66,12 @@ func TestFrontMatterIsMetadataAndItsFaultsHaveTheFilesLine(t *testing.T) {
 	wantError(t, ReadMarkdown, "---\na: 1\na: 2\n---\n", fault.ErrDamaged, "line 3")
 }
 
+func TestMarkdownReadsAlikeWithAnyLineEndAndStrayClosingTags(t *testing.T) {
+	for _, end := range []string{"\n", "\r\n", "\r"} {
+		want(t, ReadMarkdown, strings.ReplaceAll("---\na: 1\n---\n# Head\nText\n\n</html><!-- c -->\n", "\n", end), asText, "Head\nText")
+	}
+}
+
 func TestAMarkdownTableKeepsItsColumns(t *testing.T) {
 	want(t, ReadMarkdown, "| a | b |\n|---|---|\n| x\\|y | 2 |\n| short |\n", asText, "a\tb\nx|y\t2\nshort\t")
 }
@@ -127,7 +133,7 @@ func TestJSONLinesNameTheBadLineWhetherHeldOrStreamed(t *testing.T) {
 	for _, count := range []int{2, streamAbove/len(line) + 1} {
 		lines := strings.Repeat(line+"\r\n\n", count)
 		want(t, ReadJSONLines, lines, asJSON, "["+strings.Repeat(line+",", count-1)+line+"]")
-		wantError(t, ReadJSONLines, "1\n\n{\n"+lines, fault.ErrDamaged, "line 3")
+		wantError(t, ReadJSONLines, "1\r\n\r{\n"+lines, fault.ErrDamaged, "line 3")
 	}
 }
 

@@ -25,8 +25,13 @@ func ReadText(ctx context.Context, source layout.Source, options layout.ReadOpti
 	return doc, nil
 }
 
+// withNewlines ends every line with "\n", whatever system wrote the text.
+func withNewlines(text string) string {
+	return strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n")
+}
+
 func textBlocks(text string) (blocks []layout.Block) {
-	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n")
+	lines := strings.Split(withNewlines(text), "\n")
 	width, tables := 0, 0
 	for _, line := range lines {
 		width = max(width, utf8.RuneCountInString(line))

@@ -9,6 +9,8 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/internal/dom"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
@@ -28,7 +30,7 @@ func ReadXML(ctx context.Context, source layout.Source, options layout.ReadOptio
 	if err != nil {
 		return nil, err
 	}
-	doc.Flow = func() ([]layout.Block, error) { return appendXMLBlocks(nil, tree, tree.Root), nil }
+	doc.Flow = func() ([]layout.Block, error) { return xmlBlocks(ctx, tree) }
 	return doc, nil
 }
 
@@ -41,27 +43,39 @@ func xmlCharset(head string) string {
 	return ""
 }
 
-func appendXMLBlocks(blocks []layout.Block, tree *dom.Tree, n *html.Node) []layout.Block {
-	add := func(name, text, step string) {
-		if text = value.Collapse(text); text != "" {
-			local := name[strings.IndexByte(name, ':')+1:]
-			blocks = append(blocks, layout.Block{Text: local + ": " + text, Place: layout.Place{Path: tree.Path(n) + step}})
-		}
+func xmlBlocks(ctx context.Context, tree *dom.Tree) ([]layout.Block, error) {
+	count := 0
+	eachXMLValue(tree.Root, func(*html.Node, string, string) { count++ })
+	if err := limits.Charge(ctx, int64(count)*flow.BlockBytes); err != nil {
+		return nil, err
 	}
+	blocks := make([]layout.Block, 0, count)
+	eachXMLValue(tree.Root, func(n *html.Node, attribute, text string) {
+		name, path := n.Data, tree.Path(n)
+		if attribute != "" {
+			name, path = attribute, path+"/@"+attribute
+		}
+		local := name[strings.IndexByte(name, ':')+1:]
+		blocks = append(blocks, layout.Block{Text: local + ": " + value.Collapse(text), Place: layout.Place{Path: path}})
+	})
+	return blocks, nil
+}
+
+// eachXMLValue visits each element that has text of its own, taken whole, and each attribute outside those.
+func eachXMLValue(n *html.Node, visit func(n *html.Node, attribute, text string)) {
 	hasOwnText := false
 	for child := range n.ChildNodes() {
 		hasOwnText = hasOwnText || child.Type == html.TextNode && strings.TrimSpace(child.Data) != ""
 	}
 	if hasOwnText {
-		add(n.Data, dom.Text(n), "")
+		visit(n, "", dom.Text(n))
 	}
 	for _, a := range n.Attr {
-		if !strings.HasPrefix(a.Key, "xmlns") {
-			add(a.Key, a.Val, "/@"+a.Key)
+		if a.Val != "" && !strings.HasPrefix(a.Key, "xmlns") {
+			visit(n, a.Key, a.Val)
 		}
 	}
 	for child := n.FirstChild; child != nil && !hasOwnText; child = child.NextSibling {
-		blocks = appendXMLBlocks(blocks, tree, child)
+		eachXMLValue(child, visit)
 	}
-	return blocks
 }

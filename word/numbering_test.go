@@ -51,6 +51,20 @@ func TestADeletedParagraphTakesNoNumberAndAnEmptyCellShowsItsOwn(t *testing.T) {
 	wantView(t, doc.WriteText, "1. x", "2. x", "3.\tFlour")
 }
 
+func TestALabelWithNoTextIsKept(t *testing.T) {
+	definition, instance := officemake.List(1, "decimal Schedule %1")
+	wantView(t, open(t, para(numbered(1, 0))+plain("Prices"), "numbering", definition+instance).WriteText, "Schedule 1", "Prices")
+}
+
+func TestContentsLinesAreNoClausesAndAHeadingStyleMayRunIn(t *testing.T) {
+	clause := func(level int, text string) string {
+		return para(`<w:pStyle w:val="Heading`+string('1'+rune(level))+`"/>`+numbered(1, level), run(text))
+	}
+	doc := open(t, styled("TOC1", "1.\tPayment\t1")+styled("TOC1", "2.\tGeneral\t2")+clause(0, "Payment")+plain("The Buyer shall pay.")+clause(0, "General")+
+		clause(1, "Governing Law. This agreement is governed by the law of Ohio, whose courts alone may hear a dispute."), "numbering", clauses())
+	wantView(t, doc.WriteOutline, "1 Payment", "2 General", "  2.1 Governing Law")
+}
+
 func TestListsNestInTheHTMLWithTheirNumbersAsAttributes(t *testing.T) {
 	definition, instance := officemake.List(1, "decimal %1.", "bullet o")
 	wantBody(t, open(t, item(1, 0)+item(1, 1)+item(1, 0), "numbering", definition+instance),

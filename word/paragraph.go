@@ -2,6 +2,7 @@ package word
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/ocw-doc/ocw-doc/internal/flow"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
@@ -63,6 +64,9 @@ func (r *reader) blockOf(own paragraphFormat, style *style) layout.Block {
 func (r *reader) endParagraph(block layout.Block) {
 	block.Text, block.Spans = r.line.Take()
 	block.Size = r.size
+	if block.Text == "" && strings.Contains(block.Number, " ") { // a label such as "Schedule 2" is a title by itself
+		block.Text, block.Number = block.Number, ""
+	}
 	if block.Text != "" || r.tableDepth > 0 && block.Number != "" && block.Number != flow.Bullet { // a column of row numbers
 		r.x.Fail(limits.Charge(r.doc.Context(), int64(flow.BlockBytes+len(block.Text))))
 		r.out = append(r.out, block)

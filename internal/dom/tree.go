@@ -22,20 +22,15 @@ type Tree struct {
 	Top  *html.Node // what holds the content: Root, or the <fragment> element around a fragment
 	XML  bool
 
-	context   *html.Node // where a relative XPath starts
-	positions func() map[*html.Node]position
-	local     func() *Tree
-}
-
-// A position is a node's rank in document order, and among its siblings of the same name.
-type position struct {
-	order, nth int32
-	alone      bool
+	context *html.Node                  // where a relative XPath starts
+	order   func() map[*html.Node]int32 // in the document, from 1
+	ranks   func() map[*html.Node]int32 // among siblings of the same name, of the nodes that have any
+	local   func() *Tree
 }
 
 func newTree(root, top *html.Node, xml bool) *Tree {
 	t := &Tree{Root: root, Top: top, XML: xml, context: root}
-	t.positions = sync.OnceValue(t.findPositions)
+	t.order, t.ranks = sync.OnceValue(t.findOrder), sync.OnceValue(t.findRanks)
 	t.local = sync.OnceValue(t.stripNamespaces)
 	return t
 }
@@ -97,30 +92,34 @@ func following(n, scope *html.Node) *html.Node {
 	return nil
 }
 
-func (t *Tree) findPositions() map[*html.Node]position {
-	positions := map[*html.Node]position{}
-	counts := map[string]int32{}
-	var order int32
+func (t *Tree) findOrder() map[*html.Node]int32 {
+	count := 0
+	for range t.Root.Descendants() {
+		count++
+	}
+	order := make(map[*html.Node]int32, count)
+	for n := range t.Root.Descendants() {
+		order[n] = int32(len(order) + 1)
+	}
+	return order
+}
+
+func (t *Tree) findRanks() map[*html.Node]int32 {
+	ranks, counts, numbered := map[*html.Node]int32{}, map[string]int32{}, map[string]bool{}
 	for n := t.Root; n != nil; n = following(n, t.Root) {
-		at := positions[n]
-		at.order = order
-		positions[n] = at
-		order++
-		clear(counts)
 		for child := range n.ChildNodes() {
 			counts[stepName(child)]++
-			positions[child] = position{nth: counts[stepName(child)]}
 		}
-		for child := range n.ChildNodes() {
-			if counts[stepName(child)] == 1 {
-				positions[child] = position{nth: 1, alone: true}
+		for child := n.LastChild; child != nil; child = child.PrevSibling { // which brings each count back to 0
+			name := stepName(child)
+			if counts[name] > 1 || numbered[name] {
+				ranks[child] = counts[name]
 			}
-		}
-		if len(counts) > 64 {
-			counts = map[string]int32{} // clearing costs as much as a map has ever held
+			counts[name]--
+			numbered[name] = counts[name] > 0
 		}
 	}
-	return positions
+	return ranks
 }
 
 func stepName(n *html.Node) string {
@@ -138,8 +137,8 @@ func (t *Tree) Path(n *html.Node) string {
 	var steps []string
 	for ; n.Parent != nil; n = n.Parent {
 		step := stepName(n)
-		if at := t.positions()[n]; !at.alone {
-			step += "[" + strconv.Itoa(int(at.nth)) + "]"
+		if rank := t.ranks()[n]; rank > 0 {
+			step += "[" + strconv.Itoa(int(rank)) + "]"
 		}
 		steps = append(steps, step)
 	}

@@ -105,7 +105,7 @@ type navigator struct {
 }
 
 func (v *navigator) Identity() uint64 {
-	return uint64(v.tree.positions()[v.node].order)<<32 | uint64(v.attribute+1)
+	return uint64(v.tree.order()[v.node])<<32 | uint64(v.attribute+1)
 }
 
 func (v *navigator) NodeType() xpath.NodeType {
