@@ -29,8 +29,9 @@ type Block struct {
 	Center bool
 	Table  *Table
 
-	StyleID string // the id of the Word style that it names
-	Part    string // outside the body, what it belongs to: "header-1", "footnote-2"
+	Contents bool   // its style marks it as a line of a list of contents
+	StyleID  string // the id of the Word style that it names
+	Part     string // outside the body, what it belongs to: "header-1", "footnote-2"
 
 	Place Place // of its first line
 

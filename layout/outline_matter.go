@@ -15,6 +15,9 @@ import (
 func findContents(body []paragraph, headings []*heading) []bool {
 	listed := make([]bool, len(body))
 	markPageLeaders(body, listed)
+	for i := range body {
+		listed[i] = listed[i] || body[i].Contents
+	}
 	twins := laterTwins(headings)
 	for from := 0; from < len(headings); {
 		to, repeated, lastRepeated := from, 0, from

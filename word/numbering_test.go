@@ -61,7 +61,8 @@ func TestContentsLinesAreNoClausesAndAHeadingStyleMayRunIn(t *testing.T) {
 		return para(`<w:pStyle w:val="Heading`+string('1'+rune(level))+`"/>`+numbered(1, level), run(text))
 	}
 	doc := open(t, styled("TOC1", "1.\tPayment\t1")+styled("TOC1", "2.\tGeneral\t2")+clause(0, "Payment")+plain("The Buyer shall pay.")+clause(0, "General")+
-		clause(1, "Governing Law. This agreement is governed by the law of Ohio, whose courts alone may hear a dispute."), "numbering", clauses())
+		clause(1, "Governing Law. This agreement is governed by the law of Ohio, whose courts alone may hear a dispute."),
+		"numbering", clauses(), "styles", `<w:style w:styleId="TOC1"><w:name w:val="toc 1"/></w:style>`)
 	wantView(t, doc.WriteOutline, "1 Payment", "2 General", "  2.1 Governing Law")
 }
 

@@ -43,7 +43,7 @@ func (r *reader) paragraph() {
 // blockOf gives a paragraph its role, and counts it in its list.
 func (r *reader) blockOf(own paragraphFormat, style *style) layout.Block {
 	format := own.over(style.paragraph)
-	block := layout.Block{StyleID: own.styleID, Center: format.centred.value == 1}
+	block := layout.Block{StyleID: own.styleID, Contents: style.contents, Center: format.centred.value == 1}
 	if format.list.value != 0 {
 		if counter, defined := r.numbering().counter(format.list.value); defined {
 			at := min(max(0, format.level.value), levels-1)

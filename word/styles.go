@@ -55,6 +55,7 @@ type style struct {
 	basedOn   string
 	paragraph paragraphFormat
 	run       runFormat
+	contents  bool // it is one of Word's own for a list of contents
 	resolved  bool
 }
 
@@ -96,7 +97,8 @@ func (s *styles) readStyle(x *opc.Scanner) {
 	for depth := x.Depth(); x.Child(depth); {
 		switch string(x.Name()) {
 		case "name":
-			named = outlineOfName(x.AttrText("val"))
+			name := strings.ToLower(x.AttrText("val"))
+			named, read.contents = outlineOfName(name), len(name) == len("toc 1") && strings.HasPrefix(name, "toc ")
 		case "basedOn":
 			read.basedOn = x.AttrText("val")
 		case "pPr":
@@ -111,7 +113,6 @@ func (s *styles) readStyle(x *opc.Scanner) {
 
 // outlineOfName knows the built-in headings, whose stored names are English in every language.
 func outlineOfName(name string) setting {
-	name = strings.ToLower(name)
 	if digits, found := strings.CutPrefix(name, "heading"); found {
 		level, err := strconv.Atoi(strings.TrimSpace(digits))
 		return setting{level - 1, err == nil && level > 0}
@@ -123,7 +124,7 @@ func outlineOfName(name string) setting {
 func (s *styles) resolve(id string, steps int) *style {
 	found := s.byID[id]
 	if found == nil { // a file may name Word's own headings without defining them
-		found = &style{paragraph: paragraphFormat{outline: outlineOfName(id)}, resolved: true}
+		found = &style{paragraph: paragraphFormat{outline: outlineOfName(strings.ToLower(id))}, resolved: true}
 		s.byID[id] = found
 	}
 	if !found.resolved && found.basedOn != "" && steps < longestChain {

@@ -126,6 +126,7 @@ func (t *ODFText) paragraph(blocks []layout.Block, x *opc.Scanner, item *odfItem
 		Indent:  Points(t.Property("paragraph", style, "margin-left")) + float64(item.level)*flow.ListIndent,
 		Center:  t.Property("paragraph", style, "text-align") == "center",
 	}
+	block.Contents = strings.HasPrefix(block.StyleID, "Contents_20_")
 	if item.unused {
 		block.Role, block.Level, block.Number = layout.RoleListItem, item.level, item.count.next(item.level-1, item.start)
 		item.unused = false
