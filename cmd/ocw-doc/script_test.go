@@ -19,9 +19,16 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("OCW_UPDATE") != "",
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"need": need},
 		Setup: func(env *testscript.Env) error {
+			env.Values["t"] = env.T()
 			env.Setenv("ROOT", testenv.Root())
 			return nil
 		},
 	})
+}
+
+// need is the script command that asks for a program.
+func need(ts *testscript.TestScript, _ bool, names []string) {
+	testenv.Program(ts.Value("t").(testing.TB), names...)
 }

@@ -1,0 +1,161 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
+	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+func numbersIn(t *testing.T, path string) string {
+	t.Helper()
+	var numbers []string
+	for record, err := range sink.ReadFile(path) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		numbers = append(numbers, value.Text(record.Fields().Get("n")))
+	}
+	return strings.Join(numbers, " ")
+}
+
+type resumable struct {
+	*testing.T
+	dir, out string
+	set      *engine.Set
+	isolate  func(context.Context, engine.File) (*engine.FileResult, error)
+}
+
+func newResumable(t *testing.T, fields string, pairs ...string) *resumable {
+	dir := folder(t, pairs...)
+	return &resumable{T: t, dir: dir, out: filepath.Join(t.TempDir(), "out.jsonl"), set: recipes(t, dir, fields, eachItem)}
+}
+
+func (r *resumable) resume(want string) outcome {
+	r.Helper()
+	appended, _ := engine.Append(r.out)
+	got := runSet(r, r.set, engine.Options{In: []string{r.dir}, Sink: appended, Resume: true, Isolate: r.isolate})
+	same(r, numbersIn(r.T, r.out), want)
+	return got
+}
+
+func (r *resumable) add(path, text string) {
+	file, err := os.OpenFile(path, os.O_APPEND|os.O_WRONLY, 0)
+	if err == nil {
+		_, err = file.WriteString(text)
+	}
+	if err = errors.Join(err, file.Close()); err != nil {
+		r.Fatal(err)
+	}
+}
+
+func TestResumeReadsOnlyWhatChangedOrFailed(t *testing.T) {
+	for _, fields := range []string{plainN, keyedN} {
+		r := newResumable(t, fields, "a.json", "[1, 2]", "b.json", "[3", "c.json", "[4]")
+		same(t, r.resume("1 2 4").Files.Failed, 1)
+		again := r.resume("1 2 4")
+		same(t, [...]int{again.Files.Unchanged, again.Files.Failed, again.Recipes[0].Skipped, again.Recipes[0].Pages}, [...]int{2, 1, 3, 1})
+
+		put(t, r.dir, "a.json", "[2, 9]", "b.json", "[3]")
+		same(t, r.resume("2 9 4 3").Files.Unchanged, 1)
+		same(t, r.resume("2 9 4 3").Files.Unchanged, 3)
+
+		put(t, r.dir, "c.json", "broken")
+		r.resume("2 9 4 3") // a file that breaks keeps its records
+	}
+}
+
+func TestChangedRecipesReadEveryFileAgain(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]", "b.json", "[2]")
+	r.resume("1 2")
+	r.set = recipes(t, r.dir, plainN, strings.Replace(eachItem, `"from": "item"`, `"from": "item", "transform": [{"op": "template", "value": "{{item * 10}}"}]`, 1))
+	r.resume("10 20")
+}
+
+func TestResumeKnowsAnOutputThatWasNotAppended(t *testing.T) {
+	for _, fields := range []string{plainN, keyedN} {
+		r := newResumable(t, fields, "a.json", "[1, 2]", "b.json", "[3]")
+		plain, _ := outfile.New(r.out)
+		runSet(t, r.set, engine.Options{In: []string{r.dir}, Sink: plain})
+		r.resume("1 2 3")
+		r.resume("1 2 3")
+	}
+}
+
+func TestACrashWhileWritingIsCutBack(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]")
+	r.resume("1")
+	put(t, r.dir, "b.json", "[2, 3]")
+	info, _ := os.Stat(r.out)
+	r.add(sink.StatePath(r.out), fmt.Sprintf("{\"writing\":%d}\n{\"entry\":{\"ur", info.Size()))
+	r.add(r.out, "{\"n\":2}\n{\"n\"")
+	holds(t, r.resume("1 2 3").Sink.Notes[0], "interrupted run")
+}
+
+func TestATornLineIsDroppedAndAWholeOneKept(t *testing.T) {
+	r := newResumable(t, keyedN, "a.json", "[1, 2, 3]")
+	put(t, filepath.Dir(r.out), "out.jsonl", "{\"n\":1}\n{\"n\":2,\"_ke")
+	r.resume("1 2 3")
+	r.add(r.out, `{"n":7}`)
+	put(t, r.dir, "b.json", "[7, 8]")
+	r.resume("1 2 3 7 8")
+}
+
+func TestAnOutputEditedByHandIsNeverCut(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]", "b.json", "[2]")
+	r.resume("1 2")
+	text, _ := os.ReadFile(r.out)
+	put(t, filepath.Dir(r.out), "out.jsonl", "{\"n\":0}\n"+string(text))
+	r.add(sink.StatePath(r.out), "{\"writing\":3}\n")
+	r.resume("0 1 2")
+}
+
+func TestAFileThatWasInFlightIsNextReadAlone(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]")
+	r.resume("1")
+	put(t, r.dir, "b.json", "[2]", "c.json", "[3]")
+	r.add(sink.StatePath(r.out), `{"begin":{"url":"`+files.URL(filepath.Join(r.dir, "b.json"))+`"}}`+"\n")
+	r.isolate = func(_ context.Context, file engine.File) (*engine.FileResult, error) {
+		return engine.FailedFile(file, errors.New("took the process down")), nil
+	}
+	for range 2 {
+		holds(t, r.resume("1 3").Files.Problems[0].Error, "b.json: took the process down")
+	}
+}
+
+func TestTwoRunsCannotShareAnOutput(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]")
+	first, _ := engine.Append(r.out)
+	var second error
+	runSet(t, r.set, engine.Options{In: []string{r.dir}, Sink: first, OnFile: func(engine.FileReport) {
+		replacing, _ := outfile.New(r.out)
+		_, second = engine.Run(t.Context(), r.set, engine.Options{In: []string{r.dir}, Sink: replacing})
+	}})
+	holds(t, fmt.Sprint(second), "another run is writing it")
+	same(t, numbersIn(t, r.out), "1")
+}
+
+func TestResumeWithoutAKeyIsRefusedOutsideABatch(t *testing.T) {
+	appended, _ := engine.Append(filepath.Join(t.TempDir(), "out.jsonl"))
+	_, err := engine.Run(t.Context(), recipes(t, "", plainN, `"steps": [{"type": "emit"}], "mapping": {}`), engine.Options{Sink: appended, Resume: true})
+	holds(t, fmt.Sprint(err), `"key": true`)
+}
+
+// The journal of format version 1, as written: later releases must go on reading it.
+func TestVersionOneOfTheStateFileOpens(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]")
+	url := files.URL(filepath.Join(r.dir, "a.json"))
+	put(t, filepath.Dir(r.out), "out.jsonl", "{\"n\":5}\n", "out.jsonl.state", `{"version":1}
+{"entry":{"url":"`+url+`","hash":"3:0","recipes":"0","recipeId":"a","records":1,"start":0,"end":8,"crc":2193078607}}
+`)
+	r.resume("1")
+}
