@@ -32,7 +32,7 @@ func Recognised(source layout.Source) bool {
 	head := bytesAt(source, 0)
 	if bytes.HasPrefix(head, []byte(zipSignature)) {
 		file, err := openPackage(context.Background(), source, "")
-		return err == nil && file.signed != formatUnknown
+		return err == nil && file.signed != formatUnknown || errors.Is(err, fault.ErrPassword)
 	}
 	return opc.IsCompound(source) || isPDF(source, head)
 }

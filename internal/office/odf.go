@@ -1,8 +1,6 @@
 package office
 
 import (
-	"bytes"
-
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/internal/opc"
 )
@@ -10,9 +8,6 @@ import (
 // ScanODF reads a file's styles into text. It calls masters on its master pages, and then
 // body on its content, which must be of the given kind: "text" or "presentation".
 func ScanODF(p *opc.Package, text *ODFText, kind string, masters, body func(x *opc.Scanner)) error {
-	if manifest, _ := p.Read("META-INF/manifest.xml"); bytes.Contains(manifest, []byte(":encryption-data")) { // a file may lack it
-		return fault.New("", "save a copy without the password", "%w, and encrypted OpenDocument files cannot be read", fault.ErrPassword)
-	}
 	scan := func(x *opc.Scanner) {
 		for x.Child(1) {
 			switch string(x.Name()) {
