@@ -58,6 +58,9 @@ func readAs(ctx context.Context, f format, file unwrapped, options Options) (*la
 		return pdf.ReadImage(ctx, source, options)
 
 	case formatWorkbook:
+		if file.parts != nil {
+			return sheet.ReadPackage(ctx, file.parts, source, options)
+		}
 		return sheet.Read(ctx, source, options)
 
 	case formatCSV:

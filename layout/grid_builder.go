@@ -16,6 +16,8 @@ const (
 	gridCellBytes = 48
 	// sampledRows is how many body rows show which columns hold figures.
 	sampledRows = 20
+	// titleLines is how many lines may stand between a title and its header.
+	titleLines = 4
 	// namedRagged is how many uneven rows of a CSV are reported one by one.
 	namedRagged = 5
 )
@@ -34,6 +36,7 @@ type tableBuilder struct {
 	used       ColumnSet
 	figures    ColumnSet
 	ragged     int
+	isTitle    bool // it turned out to be only the title of the next table
 }
 
 func newTableBuilder(q *TableQuery, g *grid, b band, row *gridRow) *tableBuilder {
@@ -71,10 +74,35 @@ func (t *tableBuilder) take(row *gridRow) bool {
 		return false
 	}
 	if header := t.query.Header; header != nil && t.mayBeHeader(t.band.of(row.cells)) && header.MatchString(row.plainText(t.band)) {
+		t.yieldTo(row)
 		return false
 	}
 	t.addBody(row)
 	return true
+}
+
+// yieldTo ends the table at another's header. Where only one table is wanted, a title that the
+// pattern happens to match is not it, and rows under a repeated header are not lost unsaid.
+func (t *tableBuilder) yieldTo(header *gridRow) {
+	if !t.query.First {
+		return
+	}
+	cells := t.band.of(header.cells)
+	t.isTitle = t.onlyLines() && !isLone(cells)
+	if slices.EqualFunc(cells, t.top, func(a, b GridCell) bool { return a.SheetCell == b.SheetCell }) {
+		t.Warnings = append(t.Warnings, fmt.Sprintf(`%s: the header comes again in row %d, which ends the table; "many": true reads the rest`, t.Name, header.index+1))
+	}
+}
+
+// onlyLines reports whether the table so far is no more than a few lines of one cell each.
+func (t *tableBuilder) onlyLines() bool {
+	return t.bodyRows <= titleLines && isLone(t.top) && !slices.ContainsFunc(t.held, func(row []GridCell) bool { return !isLone(row) })
+}
+
+// isLone reports whether a row holds one value, which may be merged across it.
+func isLone(cells []GridCell) bool {
+	first := slices.IndexFunc(cells, func(c GridCell) bool { return c.Kind != CellEmpty })
+	return !slices.ContainsFunc(cells, func(c GridCell) bool { return c.Kind != CellEmpty && c.Col != cells[first].Col })
 }
 
 // mayBeHeader tells the header of a next table from a data row that the same pattern happens to match.
@@ -101,10 +129,10 @@ func (t *tableBuilder) mayBeHeader(cells []GridCell) bool {
 	if figureUnderName {
 		return t.afterGap || shared > 1
 	}
-	loneTitle := filled == 1 && len(t.used) > 1 && !slices.ContainsFunc(t.top, func(c GridCell) bool {
-		return c.Kind != CellEmpty && value.Collapse(c.String()) != t.Title
-	})
-	return t.afterGap || shared > 0 || nameUnderFigures || loneTitle
+	if isLone(t.top) && (isLone(cells) && len(t.used) > 1 || !isLone(cells) && t.onlyLines()) {
+		return true
+	}
+	return t.afterGap || shared > 0 || nameUnderFigures
 }
 
 // IsFigure reports whether the cell holds a number or a date, stored as one or written as text.

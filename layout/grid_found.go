@@ -12,7 +12,7 @@ type FoundTable struct {
 	Title    string // the first cell of its header
 	Columns  []FoundColumn
 	Large    bool     // its rows are not held, so each walk reads them from the document
-	Warnings []string // about CSV rows that are too short or too long
+	Warnings []string // about uneven rows of a CSV, or a repeated header
 
 	grid              *grid
 	band              band

@@ -175,7 +175,9 @@ func (s *gridSearch) end(l *lane) {
 	if l.table == nil {
 		return
 	}
-	if err := s.charge(l.table.finish()); err != nil {
+	if l.table.isTitle {
+		s.found = slices.DeleteFunc(s.found, func(t *FoundTable) bool { return t == l.table.FoundTable })
+	} else if err := s.charge(l.table.finish()); err != nil {
 		s.err = err
 	}
 	l.table = nil

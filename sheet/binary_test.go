@@ -29,7 +29,7 @@ func xlsStream(version int, globals []byte, cells ...[]byte) []byte {
 }
 
 func readStream(t testing.TB, stream []byte) (*layout.Document, error) {
-	b := &book{ctx: t.Context(), doc: layout.NewDocument(t.Context(), layout.KindWorkbook, "", "book")}
+	b := newBook(t.Context(), layout.Source{}, layout.ReadOptions{})
 	return b.doc, b.readXLS(slices.Clone(stream))
 }
 

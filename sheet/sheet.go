@@ -27,38 +27,46 @@ type book struct {
 
 // Read opens a workbook.
 func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
-	b := &book{ctx: ctx, source: source, password: options.Password, doc: layout.NewDocument(ctx, layout.KindWorkbook, "", source.Name)}
-	if err := b.read(); err != nil {
+	if opc.IsCompound(source) {
+		b := newBook(ctx, source, options)
+		if stream, err := b.workbookStream(); err != nil {
+			return nil, err
+		} else if stream != nil {
+			return b.result(b.readXLS(stream))
+		}
+	}
+	parts, err := opc.Open(ctx, source, source.Size, options.Password)
+	if err != nil {
 		return nil, err
 	}
-	return b.doc, nil
+	return ReadPackage(ctx, parts, source, options)
 }
 
-func (b *book) read() error {
-	if opc.IsCompound(b.source) {
-		stream, err := b.workbookStream()
-		if err != nil {
-			return err
-		}
-		if stream != nil {
-			return b.readXLS(stream)
-		}
-	}
-	parts, err := opc.Open(b.ctx, b.source, b.source.Size, b.password)
-	if err != nil {
-		return err
-	}
+// ReadPackage is [Read] for a source that is already open as a package.
+func ReadPackage(ctx context.Context, parts *opc.Package, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
+	b := newBook(ctx, source, options)
 	if parts.Has("content.xml") {
-		return b.readODS(parts)
+		return b.result(b.readODS(parts))
 	}
 	main, err := parts.Main("xl/workbook.xml")
 	switch {
 	case err != nil:
-		return err
+		return nil, err
 	case !parts.Has(main):
-		return notAWorkbook()
+		return nil, notAWorkbook()
 	}
-	return b.readOfficeOpen(parts, main)
+	return b.result(b.readOfficeOpen(parts, main))
+}
+
+func newBook(ctx context.Context, source layout.Source, options layout.ReadOptions) *book {
+	return &book{ctx: ctx, source: source, password: options.Password, doc: layout.NewDocument(ctx, layout.KindWorkbook, "", source.Name)}
+}
+
+func (b *book) result(err error) (*layout.Document, error) {
+	if err != nil {
+		return nil, err
+	}
+	return b.doc, nil
 }
 
 func notAWorkbook() error {

@@ -230,7 +230,7 @@ func (r *tableRun) whyNone(query layout.TableQuery) string {
 		rows = append(rows, fmt.Sprintf("%.100s", text))
 	}
 	if len(rows) == 0 {
-		return "no row matches the selector; ocw-doc probe shows the document's rows"
+		return "no row matches the selector, and none looks like a header; ocw-doc read shows what the document holds"
 	}
 	return "no row matches the selector; rows that look like headers are " + value.JSON(rows)
 }
