@@ -53,19 +53,15 @@ func readAs(ctx context.Context, f format, file unwrapped, options Options) (*la
 	switch f {
 	case formatPDF:
 		return pdf.Read(ctx, source, options)
-
 	case formatImage:
 		return pdf.ReadImage(ctx, source, options)
-
 	case formatWorkbook:
 		if file.parts != nil {
 			return sheet.ReadPackage(ctx, file.parts, source, options)
 		}
 		return sheet.Read(ctx, source, options)
-
 	case formatCSV:
 		return sheet.ReadCSV(ctx, source, options)
-
 	case formatDeck:
 		return slides.Read(ctx, file.parts, source.Name)
 	case formatWord:
