@@ -32,13 +32,20 @@ func (b *pageBuilder) markCells(words []wordDraft) {
 		gap := gapBefore(words, i)
 		apart := (w.style|before.style)&Raised == 0 &&
 			(distance32(w.y, before.y) > rowOverlap*max(w.size, before.size) || max(w.size, before.size) > 1.2*oversize*min(w.size, before.size))
-		w.startsCell = apart || gap > cellGap && (w.confidence == 0 || gap > scannedCellGap)
+		w.startsCell = apart || gap > cellGap && !isTypedSpace(before, w) && (w.confidence == 0 || gap > scannedCellGap)
 		doubtful = doubtful || w.startsCell && !apart && gap <= justifiedGap
 	}
 	if doubtful {
 		b.joinJustified(words)
 		b.joinTypedSpaces(words)
 	}
+}
+
+// isTypedSpace reports whether two words stand one character apart in a fixed-pitch font that is set wide.
+func isTypedSpace(left, right *wordDraft) bool {
+	gap := right.x0 - left.x1
+	fits := func(w *wordDraft) bool { return distance32((w.x1-w.x0)/float32(w.to-w.from), gap) < 0.12*gap }
+	return right.spaces == 1 && gap < 0.75*right.size && fits(left) && fits(right)
 }
 
 // joinJustified joins prose whose gaps are wide but all alike, or doubled after a sentence.

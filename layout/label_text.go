@@ -115,13 +115,13 @@ func labelStart(before string, opens, follows bool) (start int, ok bool) {
 	rest := strings.TrimRight(before, " ")
 	for words := 0; words < 4; words++ {
 		i := strings.LastIndexByte(rest, ' ')
-		first, _ := utf8.DecodeRuneInString(rest[i+1:])
+		capital := opensUpper(rest[i+1:])
 		if i < 0 || strings.ContainsAny(rest[i+1:], "0123456789") {
 			break
 		}
 		rest = strings.TrimRight(rest[:i], " ")
 		last, _ := utf8.DecodeLastRuneInString(rest)
-		if unicode.IsUpper(first) && (unicode.IsDigit(last) || strings.ContainsRune(",;_·•–—/]", last) || rest == "" && words == 0 && follows) {
+		if capital && (unicode.IsDigit(last) || strings.ContainsRune(",;_·•–—/]", last) || rest == "" && words == 0 && follows) {
 			return i + 1, true
 		}
 	}
@@ -138,7 +138,7 @@ func figureField(text string, is func(string) bool) (field, bool) {
 	for range 2 { // the value may open with a word: a month or a currency
 		label := plainLabel(text[:at])
 		rest := strings.Fields(text[at:])
-		if len(rest) <= 4 && !startsWithLower(rest[len(rest)-1]) && (is(label) || is(bareLabel(label))) {
+		if len(rest) <= 4 && !opensLower(rest[len(rest)-1]) && (is(label) || is(bareLabel(label))) {
 			return field{label, at, len(text)}, true
 		}
 		before := strings.LastIndexByte(strings.TrimRight(text[:at], " "), ' ') + 1
@@ -148,11 +148,6 @@ func figureField(text string, is func(string) bool) (field, bool) {
 		at = before
 	}
 	return field{}, false
-}
-
-func startsWithLower(text string) bool {
-	r, _ := utf8.DecodeRuneInString(text)
-	return unicode.IsLower(r)
 }
 
 func isMonth(word string) bool {
@@ -168,7 +163,8 @@ func isCurrencyWord(word string) bool {
 // withoutBlanks strips the line that a value is written on, and reports a value that is wholly or partly left out.
 func withoutBlanks(text string) (kept string, blank bool) {
 	kept = value.Trim(text)
-	if inner := strings.Trim(kept, "_"); inner != kept && strings.HasPrefix(kept, "__") && (strings.HasSuffix(kept, "__") || !strings.HasPrefix(inner, " ") && !strings.HasPrefix(inner, ",")) {
+	if inner := strings.Trim(kept, "_"); inner != kept && !strings.HasPrefix(inner, ",") && !opensLower(value.Trim(inner)) &&
+		strings.HasPrefix(kept, "__") && (strings.HasSuffix(kept, "__") || !strings.HasPrefix(inner, " ")) {
 		kept = value.Trim(inner)
 	}
 	if strings.Trim(kept, "_.…*█■●•[]$€£% ") == "" || len(kept) > 3 && strings.Trim(kept, "Xx -/.") == "" {

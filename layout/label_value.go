@@ -33,7 +33,7 @@ func isCutShort(text string) bool {
 func (b *board) runsOnto(line, next *spot) bool {
 	word, _, _ := strings.Cut(next.text, " ")
 	room := float64(len(word)+1) * next.box.Width() / float64(len(next.text))
-	return isCutShort(line.text) || startsWithLower(next.text) && !strings.ContainsAny(word, "@./") && strings.Count(line.text, " ") > 2 ||
+	return isCutShort(line.text) || opensLower(next.text) && !strings.ContainsAny(word, "@./") && strings.Count(line.text, " ") > 2 ||
 		line.box.X1+room > b.margin && line.box.Width() > 25*line.size
 }
 

@@ -58,9 +58,14 @@ func evidenceOf(page *Page, rows []Row) *tablefind.Page {
 		for j := range rows[i].Cells {
 			start := len(words)
 			for _, w := range rows[i].Cells[j].Words {
-				words = append(words, tablefind.Word{Box: flipped(w.Box), Text: w.Text, Bold: w.Style&Bold != 0, Mono: w.Style&Monospace != 0})
+				words = append(words, tablefind.Word{Box: flipped(w.Box), Text: w.Text, Bold: w.Style&Bold != 0})
 			}
 			evidence.Texts = append(evidence.Texts, slices.Clip(words[start:]))
+		}
+	}
+	for _, cell := range page.Angled {
+		if cell.Width() < 20 && cell.Height() > cell.Width() {
+			evidence.Sideways = append(evidence.Sideways, tablefind.Word{Box: flipped(cell.Box), Text: cell.Text})
 		}
 	}
 	for _, rule := range page.Rules {

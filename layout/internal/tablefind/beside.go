@@ -15,9 +15,9 @@ func (r *run) parting() (x float64, ok bool) {
 	switch {
 	case n < 2:
 		return 0, false
-	case r.isProseBeside(0, n-1):
+	case r.isProseBeside(0, n-1) || r.isOutsideRules(0):
 		return gutter(1), true
-	case r.isProseBeside(n-1, 0):
+	case r.isProseBeside(n-1, 0) || r.isOutsideRules(n-1):
 		return gutter(n - 1), true
 	}
 	for right := 2; right <= n-2; right++ {

@@ -26,9 +26,13 @@ func (g *grid) addBody(tiers []tier) {
 		if (ruled || g.framed) && !g.holdsRows(parts[i], ruled, 2*single > len(bands)) {
 			parts[i] = [][]tier{band}
 		}
+		first := len(g.rows)
 		for _, part := range parts[i] {
 			g.addRow(part)
 			g.mendPageBreak()
+		}
+		if (ruled || g.framed) && len(g.rows)-first > 1 {
+			g.spanCentred(first, band)
 		}
 	}
 }
@@ -49,12 +53,19 @@ func (g *grid) confine(band []tier) {
 	}
 }
 
-// isFullRow reports whether tiers have a name in the first column and a figure in another.
+// isFullRow reports whether tiers have a figure with a name or other figures. Those in brackets only qualify the ones above.
 func (g *grid) isFullRow(tiers []tier) bool {
-	return slices.ContainsFunc(tiers, func(t tier) bool { return t.entries[0].col == 0 }) &&
-		slices.ContainsFunc(tiers, func(t tier) bool {
-			return slices.ContainsFunc(t.entries, func(e entry) bool { return e.col > 0 && e.figure && g.figures[e.col] })
-		})
+	named, figures, bare := false, 0, 0
+	for i := range tiers {
+		for _, e := range tiers[i].entries {
+			if named = named || e.col == 0; e.col > 0 && e.figure && g.figures[e.col] {
+				if figures++; !strings.ContainsAny(e.first()[:1], "([") {
+					bare++
+				}
+			}
+		}
+	}
+	return named && figures > 0 || bare > 1
 }
 
 // holdsRows decides whether what lies between two rules is several rows, in a table that has such rules.
@@ -64,13 +75,19 @@ func (g *grid) holdsRows(rows [][]tier, ruled, mostlySingle bool) bool {
 		return r[0].entries[0].col == 0 && (startsLower(r[0].entries[0].first()) || r[0].entries[0].first()[0] == '(')
 	})
 	plain := count(rows, func(r []tier) bool { return len(r) == 1 && len(r[0].entries) == len(g.columns) })
+	named := 0 // rows that start level in all their cells, under a clear gap
+	for i, r := range rows {
+		if t := &r[0]; t.entries[0].col == 0 && 2*len(t.entries) > len(g.columns) && len(t.entries) > 1 && (i == 0 || pitchOf(&rows[i-1][len(rows[i-1])-1], t) > 1.7) {
+			named++
+		}
+	}
 	switch {
-	case full >= 3:
+	case full >= 3, named >= 2 && wrapped == 0:
 		return true
 	case full == 2:
 		return wrapped == 0 && (!mostlySingle || !g.framed || plain == 2)
 	case !ruled:
-		return count(rows, func(r []tier) bool { return r[0].entries[0].col == 0 && len(r[0].entries) > 1 }) > 2
+		return count(rows, func(r []tier) bool { return lastIn(r, 0) != nil && hasValues(r) }) > 2
 	}
 	return !g.framed && wrapped == 0 && plain >= 2 && plain == len(rows)
 }
@@ -214,7 +231,7 @@ func (b *body) repeatsFigure(row []tier, t *tier) bool {
 
 // runsOn reports whether the words of two lines show that they are one text.
 func runsOn(above, below *entry) bool {
-	return !above.figure && !above.led && (leadsOn(above.last()) || above.leavesOpen() || startsLower(below.first()) && !(startsLower(above.first()) && len(above.words) == 1))
+	return !above.figure && !above.led && (leadsOn(above.last()) || above.leavesOpen() || startsLower(below.first()) && (!startsLower(above.first()) || len(above.words) > 1 || below.X0 > above.X0+2 || above.wrapped))
 }
 
 // isFull reports whether the first word of a line would not have fitted on the line above.
@@ -222,6 +239,9 @@ func (b *body) isFull(above, below *entry) bool {
 	limit := b.columns[above.col].to
 	if next := above.col + 1; next < len(b.columns) {
 		limit = max(limit, b.columns[next].from-3*above.height())
+	}
+	if startsLower(above.last()) && !startsLower(below.first()) && !below.figure && below.first()[0] != '(' && len(above.words) < 6 {
+		return false // in sentence case, a capital starts something new
 	}
 	return len(above.words) > 1 && !above.figure && !above.led && above.X1+below.words[0].width()+above.height()/4 > limit &&
 		above.bold() == below.bold() && !strings.HasSuffix(above.last(), ":")

@@ -185,7 +185,7 @@ func pairing(left, right []piece) (lines [bySpace + 1]int) {
 func mergeStrays(groups [][]piece) [][]piece {
 	gapIfStray := func(i int) float64 {
 		n := pairing(groups[i], groups[i+1])
-		if n[byGap] > 0 || n[byWideSpace] >= 2 && 2*n[byWideSpace] >= min(len(groups[i]), len(groups[i+1])) {
+		if n[byGap] > 0 || n[byWideSpace] >= 2 && 4*n[byWideSpace] >= 3*max(len(groups[i]), len(groups[i+1])) {
 			return math.Inf(1)
 		}
 		_, to := extentOf(groups[i])

@@ -2,6 +2,7 @@ package tablefind
 
 import (
 	"cmp"
+	"math"
 	"slices"
 )
 
@@ -55,6 +56,7 @@ func (s *survey) takeFrames() {
 		}
 		inside := func(p *phrase) bool { return box.holds(p.centreX(), p.middle()) }
 		lines, _ := divide(s.linesBetween(box.Y0, box.Y1), inside)
+		lines = s.withSideways(lines, inside)
 		frame.across = s.within(Box{box.X0, box.Y0 - 1, box.X1, box.Y1 + 1}).across
 		r := region{ruling: frame, lines: withoutCaptions(lines, frame, inner), framed: true}
 		var g *grid
@@ -63,8 +65,9 @@ func (s *survey) takeFrames() {
 		}
 		switch {
 		case g != nil && s.isFramedTable(g, box):
-			text := boxOf(r.lines)
-			_, s.loose = divide(s.loose, func(p *phrase) bool { return inside(p) && text.holds(p.centreX(), p.middle()) })
+			g = s.withRowsOutside(g, box)
+			text := boxOf(g.lines)
+			s.remove(text)
 			s.framed = append(s.framed, g)
 		case s.isDrawing(frame, lines):
 			s.figures = append(s.figures, box)
@@ -72,12 +75,89 @@ func (s *survey) takeFrames() {
 	}
 }
 
-func (s *survey) linesBetween(top, bottom float64) []line {
-	search := func(y float64) int {
-		i, _ := slices.BinarySearchFunc(s.loose, y, func(l line, y float64) int { return cmp.Compare(l.middle(), y) })
-		return i
+// uprightsOf makes a phrase of each block of sideways lines, set upright at its own centre.
+func uprightsOf(page *Page, down []edge) (phrases []phrase) {
+	words := slices.SortedFunc(slices.Values(page.Sideways), func(a, b Word) int { return cmp.Compare(a.X0, b.X0) })
+	for _, w := range words {
+		recent := phrases[max(0, len(phrases)-mostHeaderLines):]
+		i := slices.IndexFunc(recent, func(p phrase) bool {
+			return w.X0-p.X1 < 0.6*w.width() && shared(p.Y0, p.Y1, w.Y0, w.Y1) > 0 && !stands(down, p.X1-1, w.X0+1, w.middle())
+		})
+		if p := (phrase{Box: w.Box, words: []Word{w}, page: page.Number}); i < 0 {
+			phrases = append(phrases, p)
+		} else {
+			recent[i].add(&p)
+		}
 	}
-	return s.loose[search(top-5):search(bottom+5)]
+	for i := range phrases {
+		p := &phrases[i]
+		centre, size := (p.Y0+p.Y1)/2, p.words[0].width()
+		p.Y0, p.Y1 = centre-0.7*size, centre+0.3*size
+	}
+	return phrases
+}
+
+// withSideways adds the sideways headings that a frame holds. Outside a frame they would be the labels of a chart.
+func (s *survey) withSideways(lines []line, inside func(*phrase) bool) []line {
+	phrases := slices.DeleteFunc(slices.Clone(s.sideways), func(p phrase) bool { return !inside(&p) })
+	if len(phrases) == 0 {
+		return lines
+	}
+	for i := range lines {
+		phrases = append(phrases, lines[i].phrases...)
+	}
+	return linesOf(phrases)
+}
+
+// withRowsOutside adds the header that stands above a frame, and the rows that go on under it,
+// as where only some rows are shaded.
+func (s *survey) withRowsOutside(g *grid, frame Box) *grid {
+	const reach = 2000
+	beside := func(p *phrase) bool { return p.X0 > frame.X0-touching && p.X1 < frame.X1+touching }
+	r := &run{survey: s, lanes: make(lanes, len(g.columns))}
+	for i, c := range g.columns {
+		r.lanes[i] = lane{c.from, c.to, math.MaxUint64}
+	}
+	isNext := func(lines []line, i int, edge float64) bool {
+		return i >= 0 && i < len(lines) && math.Abs(lines[i].middle()-edge) < 1.6*lines[i].size && r.isSure(r.lanes.fit(&lines[i]))
+	}
+	top, bottom := &g.lines[0], &g.lines[len(g.lines)-1]
+	above, _ := divide(s.linesBetween(top.Y0-60, top.Y0-5), beside)
+	below, _ := divide(s.linesBetween(bottom.base+5, bottom.base+60), beside)
+	up := top.hasData() && top.Y0-frame.Y0 < 2*top.size && isNext(above, len(above)-1, frame.Y0)
+	down := frame.Y1-bottom.base < 3*bottom.size && isNext(below, 0, frame.Y1) && !below[0].bold()
+	if !up && !down {
+		return g
+	}
+	below, _ = divide(s.linesBetween(bottom.base+5, bottom.base+reach), beside)
+	r.lines = slices.Concat(above, g.lines, below)
+	r.taken, r.first, r.last = make([]bool, len(r.lines)), len(above), len(above)+len(g.lines)-1
+	if up {
+		r.growUp()
+	}
+	if down {
+		r.growDown()
+	}
+	grown := r.region()
+	grown.framed = len(grown.lines) < len(g.lines)+4
+	return grown.grid()
+}
+
+// remove takes the text in a box out of the loose lines.
+func (s *survey) remove(box Box) {
+	start, end := s.lineAt(box.Y0-5), s.lineAt(box.Y1+5)
+	_, rest := divide(s.loose[start:end], func(p *phrase) bool { return box.holds(p.centreX(), p.middle()) })
+	s.loose = slices.Concat(s.loose[:start], rest, s.loose[end:])
+}
+
+func (s *survey) lineAt(y float64) int {
+	i, _ := slices.BinarySearchFunc(s.loose, y, func(l line, y float64) int { return cmp.Compare(l.middle(), y) })
+	return i
+}
+
+func (s *survey) linesBetween(top, bottom float64) []line {
+	start := s.lineAt(top - 5)
+	return s.loose[start:max(start, s.lineAt(bottom+5))]
 }
 
 // withoutCaptions drops the title and the notes that a frame holds above and below its columns.

@@ -10,6 +10,7 @@ import (
 type entry struct {
 	phrase
 	col, colEnd int
+	wrapped     bool // it starts in lower case in a column whose cells start with capitals
 }
 
 func (e *entry) meets(col, colEnd int) bool { return e.col <= colEnd && col <= e.colEnd }
@@ -77,6 +78,7 @@ func (r region) grid() *grid {
 		tiers = g.tiers()
 	}
 	g.markFigureColumns(tiers[header:])
+	g.markWrapped(tiers[header:])
 	for _, band := range bandsOf(tiers[:header]) {
 		g.widenToWalls(band, true)
 	}
@@ -140,7 +142,7 @@ func (g *grid) tiers() []tier {
 // place gives a phrase the columns whose text it reaches, with no rule in the way.
 func (g *grid) place(p phrase) entry {
 	col := g.columnAt(p.centreX())
-	e := entry{p, col, col}
+	e := entry{phrase: p, col: col, colEnd: col}
 	for e.col > 0 && p.X0 < g.columns[e.col-1].to-1 && !g.columns[e.col-1].walledAt(p.middle()) {
 		e.col--
 	}
@@ -175,6 +177,17 @@ func (g *grid) markFigureColumns(body []tier) {
 	g.figures = make([]bool, len(balance))
 	for col, n := range balance {
 		g.figures[col] = n > 0
+	}
+}
+
+func (g *grid) markWrapped(body []tier) {
+	capitals := make([]bool, len(g.columns))
+	for i := range body {
+		for j := range body[i].entries {
+			e := &body[i].entries[j]
+			lower := startsLower(e.first())
+			e.wrapped, capitals[e.col] = lower && capitals[e.col] && len(body[i].entries) < len(g.columns), capitals[e.col] || !lower && !e.figure
+		}
 	}
 }
 

@@ -196,6 +196,9 @@ func (g *grid) widenSpanners(header, body []tier) {
 	for i := len(header) - 2; i >= 0; i-- {
 		extents := g.extents(header[i+1:], body)
 		entries := header[i].entries
+		if g.widenToGroups(entries, header[i+1:]) {
+			continue
+		}
 		for j := range entries {
 			e, least, most := &entries[j], min(1, entries[j].col), len(g.columns)-1
 			if j > 0 {
@@ -212,10 +215,37 @@ func (g *grid) widenSpanners(header, body []tier) {
 				}
 			}
 			if !g.widenToRule(e, header[i+1].rules, least, most) {
-				widenToCentre(e, extents, least, most)
+				widenToCentre(e, extents, least, most, count(entries, func(e entry) bool { return e.col > 0 }) == 1)
 			}
 		}
 	}
+}
+
+// widenToGroups shares the columns out evenly among headings under which the same headings repeat.
+// A lone year over several headings spans them too.
+func (g *grid) widenToGroups(entries []entry, below []tier) bool {
+	if entries[0].col == 0 {
+		entries = entries[1:]
+	}
+	names := make([]string, len(g.columns))
+	for i := range below {
+		for _, e := range below[i].entries {
+			names[e.col] += e.first()
+		}
+	}
+	if names = names[1:]; len(entries) == 0 || len(names) < 2*len(entries) || len(names)%len(entries) != 0 || slices.Contains(names, "") {
+		return false
+	}
+	size := len(names) / len(entries)
+	for i, e := range entries {
+		if e.col <= i*size || e.colEnd > (i+1)*size || !slices.Equal(names[:size], names[i*size:(i+1)*size]) || len(entries) == 1 && (g.framed || !isPeriod(e.first())) {
+			return false
+		}
+	}
+	for i := range entries {
+		entries[i].col, entries[i].colEnd = 1+i*size, (i+1)*size
+	}
+	return true
 }
 
 // extents gives each column's extent in some tiers, leaving out what spans.
@@ -259,10 +289,10 @@ func (g *grid) widenToRule(e *entry, rules []edge, least, most int) bool {
 	return false
 }
 
-func widenToCentre(e *entry, extents []Box, least, most int) {
+func widenToCentre(e *entry, extents []Box, least, most int, alone bool) {
 	own, size := extents[e.col], e.height()
 	off := func(col, end int) float64 { return math.Abs((extents[col].X0+extents[end].X1)/2 - e.centreX()) }
-	if e.col == e.colEnd && (e.col == 0 || math.Abs(own.X0-e.X0) < 2 || math.Abs(own.X1-e.X1) < 2 || off(e.col, e.col) < size || own.X0 < e.X0 && e.X1 < own.X1) {
+	if e.col == e.colEnd && (e.col == 0 || math.Abs(own.X0-e.X0) < 2 || math.Abs(own.X1-e.X1) < 2 || off(e.col, e.col) < size && (!alone || e.width() < own.width()+3*size) || own.X0 < e.X0 && e.X1 < own.X1) {
 		return
 	}
 	best, bestCol, bestEnd := off(e.col, e.colEnd), e.col, e.colEnd

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // A census is what a grid's cells hold.
@@ -51,12 +52,15 @@ func (s *survey) drawnShare(box Box) float64 {
 // isDrawing reports whether a frame that is no table is a chart, whose labels must not make one either.
 func (s *survey) isDrawing(frame ruling, lines []line) bool {
 	box := frame.box()
-	return box.height() > 40 && (s.drawnShare(box) > 0.1 || len(frame.across)+len(frame.down) > 10+2*len(lines))
+	return box.height() > 40 && (s.drawnShare(box) > 0.1 || s.hasScale(box) || len(frame.across)+len(frame.down) > 10+2*len(lines))
 }
 
 func (s *survey) isFramedTable(g *grid, frame Box) bool {
 	c := g.census()
 	if len(g.columns) < 2 || c.rows < 2 || c.full < 2 && (c.full == 0 || len(g.columns) < 3 || g.headerRows == 0) || g.isList() {
+		return false
+	}
+	if s.hasScale(frame) || c.full < 3 && !slices.ContainsFunc(g.rows, func(r row) bool { return r.rules != nil }) {
 		return false
 	}
 	if drawn := s.drawnShare(frame); drawn > 0.1 && c.density < 0.8 || drawn > 0.4 {
@@ -99,6 +103,9 @@ func (r *run) table() *grid {
 	ruled := g.headerRows > 0 && g.headerRows < len(g.rows) && g.closedColumns(g.rows[g.headerRows].rules) == len(g.columns)
 	headed := ruled || g.headerRows > 0 && lines[0].bold() && !lines[len(lines)-1].bold()
 	numeric := slices.Contains(g.figures[1:], true) && c.figures >= max(2, c.full/2)
+	if !ruled && (g.isProse() || g.isFormula()) {
+		return nil
+	}
 	var ok bool
 	switch {
 	case numeric && len(g.columns) > 2:
@@ -120,25 +127,40 @@ func (r *run) isChart(g *grid, box Box, c census) bool {
 	if slices.ContainsFunc(r.figures, func(f Box) bool { return f.overlap(box) > 0.3*box.width()*box.height() }) {
 		return true
 	}
-	return r.drawnShare(box) > 0.1 || g.isScale() && c.density < 0.9
+	gridLines := count(g.across, func(e edge) bool { return e.length() > box.width()/2 })
+	return gridLines > 2*len(g.lines) || r.drawnShare(box) > 0.1 || isScale(g.lines, g.columns[0].from, g.columns[0].to) && c.density < 0.9
 }
 
-// isScale reports whether the first column counts down in even steps, as the axis of a chart does.
-func (g *grid) isScale() bool {
+// hasScale reports whether the numbers of an axis stand at the left of a frame.
+func (s *survey) hasScale(frame Box) bool {
+	return isScale(s.linesBetween(frame.Y0-5, frame.Y1+5), frame.X0-25, frame.X0+2)
+}
+
+// isScale reports whether the numbers that end between two positions count down in even steps, as on an axis.
+func isScale(lines []line, from, to float64) bool {
 	var ticks []float64
-	for _, r := range g.rows {
-		if len(r.blocks) > 0 && r.blocks[0].col == 0 {
-			if n, err := strconv.ParseFloat(strings.NewReplacer(",", "", "%", "", "$", "", " ", "").Replace(r.blocks[0].text()), 64); err == nil {
-				ticks = append(ticks, n)
+	for i := range lines {
+		for _, p := range lines[i].phrases {
+			if p.figure && p.X1 > from && p.X1 <= to {
+				digits := strings.Map(func(r rune) rune {
+					if strings.ContainsRune("0123456789-", r) {
+						return r
+					}
+					return -1
+				}, textOf([]phrase{p}))
+				if n, err := strconv.ParseFloat(digits, 64); err == nil {
+					ticks = append(ticks, n)
+				}
 			}
 		}
 	}
+	even := 0
 	for i := 2; i < len(ticks); i++ {
-		if step := ticks[0] - ticks[1]; step <= 0 || max(ticks[i-1]-ticks[i], step)-min(ticks[i-1]-ticks[i], step) > step/100 {
-			return false
+		if step := ticks[i-2] - ticks[i-1]; step > 0 && ticks[i-1]-ticks[i] == step {
+			even++
 		}
 	}
-	return len(ticks) > 3 && ticks[len(ticks)-1] <= 0
+	return even >= 2 && 3*even >= len(ticks) && (ticks[0]-ticks[1] > 1 || ticks[0] < 1900)
 }
 
 // isList reports whether nearly every row is one text after its number or bullet.
@@ -182,7 +204,7 @@ func (g *grid) isContents() bool {
 			}
 		}
 	}
-	headed := g.headerRows > 0 && len(g.rows[g.headerRows-1].blocks) == len(g.columns) && !strings.EqualFold(g.rows[g.headerRows-1].blocks[len(g.columns)-1].text(), "page")
+	headed := g.headerRows > 0 && len(g.rows[g.headerRows-1].blocks) == len(g.columns) && !g.rows[g.headerRows-1].blocks[len(g.columns)-1].isFigure() && !strings.HasPrefix(strings.ToLower(g.rows[g.headerRows-1].blocks[len(g.columns)-1].text()), "page")
 	return !headed && pages >= 3 && 3*pages >= 2*g.census().full && 8*falls <= pages && 5*titles >= 4*pages
 }
 
@@ -196,11 +218,45 @@ func (g *grid) isForm() bool {
 		rows++
 		if slices.ContainsFunc(r.blocks, func(b *block) bool {
 			return slices.ContainsFunc(b.entries[0].words[:min(4, len(b.entries[0].words))], func(w Word) bool {
-				return strings.HasSuffix(w.Text, ":") || strings.HasPrefix(w.Text, ":") || strings.HasPrefix(w.Text, "___") || w.Text == "/s/"
+				label, _, found := strings.Cut(w.Text, ":")
+				return found && !strings.ContainsAny(label, "0123456789") && !strings.Contains(w.Text, "://") || strings.HasPrefix(w.Text, "___")
 			})
 		}) {
 			labelled++
 		}
 	}
-	return 2*labelled >= rows
+	signed := g.countWords(func(w *Word) bool { return strings.HasPrefix(w.Text, "/s/") }) > 0
+	return 2*labelled >= rows || signed && len(g.columns) <= 4
+}
+
+func (g *grid) countWords(test func(*Word) bool) (n int) {
+	for i := range g.lines {
+		for _, p := range g.lines[i].phrases {
+			for j := range p.words {
+				if test(&p.words[j]) {
+					n++
+				}
+			}
+		}
+	}
+	return n
+}
+
+// isProse reports whether running text fills the lines, in more than one column.
+func (g *grid) isProse() bool {
+	running := count(g.lines, func(l line) bool {
+		long := count(l.phrases, func(p phrase) bool { return len(p.words) > 4 })
+		return long > 1 && slices.ContainsFunc(l.phrases, func(p phrase) bool { return len(p.words) > 4 && startsLower(p.first()) })
+	})
+	return 3*running > len(g.lines) && !g.lines[0].bold() && !slices.Contains(g.figures[len(g.figures)-1:], true)
+}
+
+// isFormula reports whether the gaps are those of displayed mathematics.
+func (g *grid) isFormula() bool {
+	signs := g.countWords(func(w *Word) bool {
+		return strings.ContainsFunc(w.Text, func(r rune) bool {
+			return r == '=' || r == '{' || r == '}' || r == unicode.ReplacementChar || r > 0x2200 && !strings.ContainsRune("−≤≥∗", r) && unicode.In(r, unicode.Sm, unicode.Co)
+		})
+	})
+	return signs > len(g.lines) && g.census().figures < signs
 }

@@ -13,13 +13,21 @@ type lanes []lane
 
 func lanesOf(l *line, number int) (ls lanes) {
 	for i, p := range l.phrases {
-		if i > 0 && p.parted != byGap && (!p.figure || !l.phrases[i-1].figure || l.chunks == 1) {
+		if i > 0 && !isSureGutter(&l.phrases[i-1], &p, l.chunks) {
 			ls[len(ls)-1].to = p.X1
 		} else {
 			ls = append(ls, lane{p.X0, p.X1, 1 << (number % 64)})
 		}
 	}
 	return ls
+}
+
+// isSureGutter tells a gap between columns from a double space, with only one line to go by.
+func isSureGutter(left, right *phrase, chunks int) bool {
+	if left.figure && right.figure {
+		return chunks > 1
+	}
+	return right.parted == byGap && (chunks == 2 || left.figure || right.figure || right.X0-left.X1 > 1.25*right.height())
 }
 
 // under gives the lanes from first up to end that a box overlaps.

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
 // How a phrase is parted from the one before it.
@@ -76,8 +77,13 @@ func (l *line) wordCount() (n int) {
 // phrasesOf cuts a page's texts into phrases. Rows of dashes come back as the rules that they stand for.
 func phrasesOf(page *Page, down []edge) (phrases []phrase, typed []edge) {
 	phrases = make([]phrase, 0, len(page.Texts)+len(page.Texts)/4)
+	usual := usualSpace(page.Texts)
 	for _, words := range page.Texts {
-		start, parted, space := 0, byGap, narrowestSpace(words)
+		if len(words) == 0 {
+			continue
+		}
+		words = partedAtDots(words)
+		start, parted, space := 0, byGap, spaceIn(words, usual)
 		flush := func(end int, next parting) {
 			if end > start {
 				phrases = append(phrases, newPhrase(words[start:end], parted, page.Number))
@@ -124,6 +130,20 @@ func newPhrase(words []Word, parted parting, page int) phrase {
 	return p
 }
 
+// partedAtDots parts the last word where dots join a title to its figure.
+func partedAtDots(words []Word) []Word {
+	last := words[len(words)-1]
+	end := strings.LastIndex(last.Text, "....") + 4
+	if end < 4 || end == len(last.Text) {
+		return words
+	}
+	title, figure := last, last
+	title.Text, figure.Text = last.Text[:end], last.Text[end:]
+	figure.X0 = max(last.X0, last.X1-0.55*last.height()*float64(len(figure.Text)))
+	title.X1 = figure.X0
+	return append(slices.Clone(words[:len(words)-1]), title, figure)
+}
+
 // isLeader reports whether a word is part of a row of dots.
 func isLeader(words []Word, i int) bool {
 	dots := func(i int) bool {
@@ -132,18 +152,48 @@ func isLeader(words []Word, i int) bool {
 	if text := words[i].Text; text == "" || text[0] != '.' && text[0] != "…"[0] {
 		return text == ""
 	}
-	return dots(i) && (len(words[i].Text) > 3 || dots(i-1) || dots(i+1))
+	return dots(i) && (len(words[i].Text) > 3 || len(words) == 1 && words[i].Text == "." || dots(i-1) || dots(i+1))
 }
 
-func narrowestSpace(words []Word) float64 {
-	space := math.Inf(1)
+// usualSpace is the width of a space on a page, in font sizes.
+func usualSpace(texts [][]Word) float64 {
+	const steps = 20
+	var counts [steps]int
+	total := 0
+	for _, words := range texts {
+		for i := 1; i < len(words); i++ {
+			if step := (words[i].X0 - words[i-1].X1) / words[i].height() * steps; step > 0 && step < steps {
+				counts[int(step)]++
+				total++
+			}
+		}
+	}
+	seen := 0
+	for step, n := range counts {
+		if seen += n; total > 12 && 2*seen > total {
+			return (float64(step) + 0.5) / steps
+		}
+	}
+	return 0.27
+}
+
+// spaceIn is the width of a space in a text: the page's, unless the text is a justified line.
+func spaceIn(words []Word, usual float64) float64 {
+	space := usual * words[0].height()
+	if len(words) <= 5 {
+		return space
+	}
+	narrowest := math.Inf(1)
 	for i := 1; i < len(words); i++ {
-		space = min(space, words[i].X0-words[i-1].X1)
+		narrowest = min(narrowest, words[i].X0-words[i-1].X1)
 	}
-	if len(words) < 3 {
-		return 0
-	}
-	return space
+	return max(space, narrowest)
+}
+
+// isTyped reports whether a gap is as wide as each character beside it, as on a typewriter.
+func isTyped(left, right *Word, gap float64) bool {
+	like := func(w *Word) bool { return math.Abs(w.width()/float64(utf8.RuneCountInString(w.Text))-gap) < 0.03*gap }
+	return like(left) && like(right)
 }
 
 func partingOf(pair []Word, space float64, down []edge) (parting, bool) {
@@ -152,9 +202,9 @@ func partingOf(pair []Word, space float64, down []edge) (parting, bool) {
 	switch {
 	case gap < -right.height(): // the words of a text box share its place
 		return 0, false
-	case stands(down, left.X1-1, right.X0+1, right.middle()):
+	case strings.HasSuffix(left.Text, "...."), stands(down, left.X1-1, right.X0+1, right.middle()):
 		return byGap, true
-	case gap > 0.4*right.height() && gap > 1.4*space && !right.Mono && !strings.ContainsAny(left.Text[len(left.Text)-1:], ".:,;"):
+	case gap > 0.42*right.height() && gap > 1.55*space && !isTyped(left, right, gap) && !strings.ContainsAny(left.Text[len(left.Text)-1:], ".:,;"):
 		return byWideSpace, true
 	}
 	return bySpace, right.Text[0] <= '9' && isFigure(pair[:1]) && isFigure(pair[1:])

@@ -33,6 +33,7 @@ func rulingOf(page *Page) ruling {
 			r.down = append(r.down, edge{b.centreX(), b.Y0, b.Y1})
 		}
 	}
+	r.down = mergeEdges(r.down)
 	r.addFills(page.Fills)
 	r.across, r.down = mergeEdges(r.across), mergeEdges(r.down)
 	if len(r.across)+len(r.down) > mostEdges {
@@ -48,8 +49,12 @@ func (r *ruling) addFills(fills []Fill) {
 	}
 	const step = 0.45 // steps over the hairline cracks between fills of one colour
 	paint := paintOf(fills)
+	drawn := slices.Clip(r.down)
 	for _, f := range fills {
 		x, y := f.centreX(), (f.Y0+f.Y1)/2
+		if stands(drawn, f.X0-10, f.X0-sameEdge, y) && stands(drawn, f.X1+sameEdge, f.X1+10, y) {
+			continue // shading inside the padding of a ruled cell
+		}
 		for _, side := range [2]float64{f.Y0, f.Y1} {
 			if paint.at(x, side-step) != paint.at(x, side+step) {
 				r.across = append(r.across, edge{side, f.X0, f.X1})

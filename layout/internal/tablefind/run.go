@@ -49,8 +49,22 @@ func (r *run) ruledBelow(i int) bool {
 // near reports whether a line is close enough to the one above it to be in the same table.
 func (r *run) near(below int, f fit) bool {
 	pitch := r.pitch(below-1, below)
-	sure := f.crossing == 0 && f.outside == 0 && f.used >= max(3, len(r.lanes)-1)
-	return pitch <= nextRow || r.closed && (sure || pitch <= farRow) || pitch <= farRow && (sure || r.ruledAbove(below) && f.crossing == 0)
+	sure := r.isSure(f)
+	return pitch <= nextRow || r.closed && (sure || pitch <= farRow) || pitch <= farRow && (sure || (r.ruledAbove(below) || f == fit{used: 1}) && f.crossing == 0)
+}
+
+func (r *run) isSure(f fit) bool {
+	return f.crossing == 0 && f.outside == 0 && f.used >= max(3, 2*len(r.lanes)/3)
+}
+
+// bridges reports whether a row is sure enough to join the table over the lone texts between two lines.
+func (r *run) bridges(above, below int, row *line, f fit) bool {
+	for i := above + 1; i <= below && below > above+1 && !r.closed; i++ {
+		if r.pitch(i-1, i) > nextRow && !r.ruledAbove(i) {
+			return r.isSure(f) && row.hasData()
+		}
+	}
+	return true
 }
 
 // growDown takes the rows below. Lines with one text wait for a later row to vouch for them.
@@ -80,6 +94,9 @@ func (r *run) growDown() {
 // goesOn tells a further row from the start of something else that happens to have gaps.
 func (r *run) goesOn(i int, f fit, misfits int) bool {
 	l := &r.lines[i]
+	if !r.bridges(r.last, i, l, f) {
+		return false
+	}
 	apart := i > r.last+1 || r.pitch(i-1, i) > 1.3*r.usualPitch()
 	if !apart || r.last == r.first {
 		return misfits == 0 || f.crossing == 0
@@ -131,9 +148,12 @@ func (r *run) trails(i int) bool {
 	}
 	first, end := r.lanes.under(l.Box)
 	if first > 0 || end == 0 {
-		return end > first && (pitch < closeLine || !l.phrases[0].figure)
+		return (end > first || pitch < 0.8) && (pitch < closeLine || !l.phrases[0].figure)
 	}
 	opening := l.phrases[0].first()
+	if pitch < 0.8 || i+1 < len(r.lines) && r.pitch(i, i+1) < 0.8 && r.lanes.fit(&r.lines[i+1]) == (fit{used: 1}) {
+		return true // level with the values beside it
+	}
 	if r.headed && pitch < 1.1*r.usualPitch() && r.last > r.first && !IsMarker(opening) && opening[0] != '*' && !isNote(l) && l.bold() == above.bold() {
 		return true // a row with only a name
 	}
@@ -163,9 +183,11 @@ func (r *run) growUp() {
 				return
 			}
 			r.first = i
-		case f.isRow(l) && (f.crossing == 0 || i+1 == r.first):
+		case f.isRow(l) && !r.bridges(i, r.first, l, f):
+			return
+		case f.isRow(l) && (f.crossing == 0 || r.first-i < 3):
 			r.first, r.lanes = i, r.lanes.with(l, i)
-		case r.isSpanner(l) && i+1 == r.first && r.pitch(i, i+1) < 2.4 && !(r.ruledAbove(i+1) && !r.opensRule(i)):
+		case r.isSpanner(l) && (i+1 == r.first || f.crossing > 0 && r.first-i == 2) && r.pitch(i, i+1) < 2.4 && !(r.ruledAbove(i+1) && !r.opensRule(i)):
 			r.first, inHeader = i, top.chunks > 1 && (!top.hasData() || f.crossing > 0 && l.chunks > 1)
 		case f.crossing > 0 && (!r.mayInterrupt(l) || r.first-i > 1):
 			return
@@ -181,7 +203,7 @@ func (r *run) hasDataBelow() bool {
 // isSpanner reports whether a line could head some of the columns after the first.
 func (r *run) isSpanner(l *line) bool {
 	return l.X0 > r.lanes[0].to-l.size && l.X1 < r.right()+2*l.size && l.wordCount() <= 9*l.chunks &&
-		(l.chunks > 1 || math.Abs(l.centreX()-(r.left()+r.right())/2) > l.size)
+		(l.chunks > 1 || l.wordCount() < 4 || math.Abs(l.centreX()-(r.left()+r.right())/2) > l.size)
 }
 
 // opensRule reports whether a rule of the table's width lies within a few lines above.
@@ -203,6 +225,25 @@ func (r *run) extendsHeader(i int, f fit) bool {
 		return pitch < closeLine || pitch < 2.4 && r.opensRule(i)
 	}
 	return f.crossing == 0 && (pitch < 0.8 || pitch < closeLine && r.opensRule(i))
+}
+
+// keepToOneHeader cuts the run where its header comes again after a gap, and keeps the seed's side.
+func (r *run) keepToOneHeader(seed int) {
+	depth := slices.IndexFunc(r.lines[r.first:r.last+1], func(l line) bool { return l.chunks > 1 && l.X0 < r.lanes[0].to })
+	if depth < 0 || r.lines[r.first+depth].phrases[0].figure {
+		return
+	}
+	top, corner := textOf(r.lines[r.first].phrases), textOf(r.lines[r.first+depth].phrases[:1])
+	for i := r.first + depth + 2; i+depth < r.last; i++ {
+		if r.pitch(i-1, i) < closeLine || textOf(r.lines[i].phrases) != top || textOf(r.lines[i+depth].phrases[:1]) != corner {
+			continue
+		}
+		if i > seed {
+			r.last = i - 1
+			return
+		}
+		r.first = i
+	}
 }
 
 func (r *run) region() region {
@@ -227,7 +268,8 @@ func (s *survey) aligned(lines []line, depth int) (grids []*grid) {
 		r := &run{survey: s, lines: lines, taken: taken, first: seed, last: seed, lanes: lanesOf(&lines[seed], seed)}
 		r.growDown()
 		r.growUp()
-		if r.last == r.first {
+		r.enclose()
+		if r.keepToOneHeader(seed); r.last == r.first {
 			continue
 		}
 		if x, ok := r.parting(); ok && depth < mostPartings {

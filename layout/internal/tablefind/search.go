@@ -187,6 +187,7 @@ func (s *sheet) alignedParts(lines []line, depth int) (parts []*part) {
 		r := &run{survey: s.survey, lines: lines[:end], taken: taken, first: i, last: i, lanes: lanesOf(&lines[i], i), headed: true, closed: until}
 		r.takeHeader(s.hint.HeaderRows)
 		r.growDown()
+		r.enclose()
 		if x, ok := s.partingOf(r, whole, within); ok && depth < mostPartings {
 			r.lines = lines
 			left, right := r.part(x)

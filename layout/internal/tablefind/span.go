@@ -1,6 +1,9 @@
 package tablefind
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // spanRows makes one cell of what a column holds between two rules, where other columns have more rules.
 func (g *grid) spanRows() {
@@ -20,8 +23,24 @@ func (g *grid) spanRows() {
 	}
 }
 
-func (g *grid) spanStretch(col, first, last int) {
-	var blocks []*block
+// spanCentred gives all the rows between two rules to a column's only text, when it stands at their middle.
+func (g *grid) spanCentred(first int, band []tier) {
+	middle := (band[0].base + band[len(band)-1].base) / 2
+	for col := range g.columns {
+		blocks := g.blocksIn(col, first, len(g.rows)-1)
+		if len(blocks) == 0 || blocks[0].col != col || blocks[0].colEnd != col {
+			continue
+		}
+		last := blocks[len(blocks)-1].entries
+		top, bottom := &blocks[0].entries[0], &last[len(last)-1]
+		offLine := !slices.ContainsFunc(band, func(t tier) bool { return len(t.entries) > len(g.columns)/2+1 && t.at(col) != nil })
+		if math.Abs((top.Y1+bottom.Y1)/2-middle) < top.height()/2 && top.Y1 > band[0].base+1 && (len(blocks) == 1 || !top.figure && len(blocks) == 2) && (offLine || col == 0) {
+			g.span(blocks, first, len(g.rows)-1)
+		}
+	}
+}
+
+func (g *grid) blocksIn(col, first, last int) (blocks []*block) {
 	for _, r := range g.rows[first : last+1] {
 		for _, b := range r.blocks {
 			if b.col <= col && col <= b.colEnd {
@@ -29,9 +48,17 @@ func (g *grid) spanStretch(col, first, last int) {
 			}
 		}
 	}
-	if len(blocks) == 0 || blocks[0].col != col || !g.areOneCell(blocks, last < g.headerRows) {
-		return
+	return blocks
+}
+
+func (g *grid) spanStretch(col, first, last int) {
+	if blocks := g.blocksIn(col, first, last); len(blocks) > 0 && blocks[0].col == col && g.areOneCell(blocks, last < g.headerRows) {
+		g.span(blocks, first, last)
 	}
+}
+
+// span makes one cell of some blocks, over the rows from first to last.
+func (g *grid) span(blocks []*block, first, last int) {
 	whole := blocks[0]
 	if g.isTaken(whole, first, last, blocks) {
 		return

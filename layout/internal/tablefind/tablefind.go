@@ -45,8 +45,8 @@ func shared(from, to, otherFrom, otherTo float64) float64 {
 // A Word has its baseline at Y1, and its font size as its height.
 type Word struct {
 	Box
-	Text       string
-	Bold, Mono bool
+	Text string
+	Bold bool
 }
 
 // A Fill is a painted rectangle.
@@ -57,12 +57,13 @@ type Fill struct {
 
 // A Page is the evidence.
 type Page struct {
-	Number int
-	Height float64  // its bottom is at y = 0
-	Texts  [][]Word // each is the words that belong together on one line
-	Rules  []Box
-	Fills  []Fill // in paint order
-	Curves []Box
+	Number   int
+	Height   float64  // its bottom is at y = 0
+	Texts    [][]Word // each is the words that belong together on one line
+	Sideways []Word   // lines that run upwards, each with the box around it
+	Rules    []Box
+	Fills    []Fill // in paint order
+	Curves   []Box
 }
 
 // A Table is a grid that was found.
@@ -103,16 +104,17 @@ func readingOrder(a, b Box) int {
 // A survey is a page with its framed tables taken out of its text.
 type survey struct {
 	ruling
-	framed  []*grid
-	loose   []line
-	curves  []Box
-	figures []Box // frames that turned out to be charts
+	framed   []*grid
+	loose    []line
+	sideways []phrase
+	curves   []Box
+	figures  []Box // frames that turned out to be charts
 }
 
 func surveyOf(page *Page) *survey {
 	s := &survey{ruling: rulingOf(page), curves: page.Curves}
 	phrases, typed := phrasesOf(page, s.down)
-	s.loose = linesOf(phrases)
+	s.loose, s.sideways = linesOf(phrases), uprightsOf(page, s.down)
 	s.across = withoutUnderlines(s.across, s.loose, s.down)
 	if len(typed) > 0 {
 		s.across = mergeEdges(append(s.across, typed...))

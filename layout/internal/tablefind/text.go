@@ -25,7 +25,7 @@ func isFigure(words []Word) bool {
 		}
 	}
 	if digits == 0 {
-		return len(words) == 1 && isNil(words[0].Text)
+		return isNil(words[len(words)-1].Text) && (len(words) == 1 || len(words) == 2 && isCurrency(words[0].Text))
 	}
 	return letters <= 3 && (digitFirst || digits >= letters) || digitFirst && letters <= digits/2
 }
@@ -39,7 +39,7 @@ func isNil(text string) bool {
 	case "-", "--", "–", "—", "−", "..", "...", "…", "*", "†", "‡", "NA", "N/A", "n/a", "n.a.", "X", "x":
 		return true
 	}
-	return false
+	return strings.HasPrefix(text, "[*") && strings.Trim(text, "[*]%") == ""
 }
 
 // isPeriod reports whether a figure is a year or a range of years, which may head a column.
