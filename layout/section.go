@@ -94,7 +94,7 @@ func (s *sectionSearch) byRow() (matched bool) {
 			continue
 		}
 		line := s.text[start:end]
-		if !s.query.Heading.MatchString(plainText(line)) {
+		if !matchesRow(s.query.Heading, plainText(line), end < s.paragraphs[i].end() && !strings.HasSuffix(line, "\n")) {
 			stop := 0
 			if start == s.paragraphs[i].start {
 				stop = phraseEnd(line)
@@ -114,6 +114,16 @@ func (s *sectionSearch) byRow() (matched bool) {
 		}
 	}
 	return matched
+}
+
+// matchesRow asks more of a row that wraps, whose "body" would start in the middle of a sentence:
+// the pattern must take all of it, and not just a word that it happens to use.
+func matchesRow(p Pattern, row string, wraps bool) bool {
+	if !wraps || endsSentence(row) {
+		return p.MatchString(row)
+	}
+	at := p.FindStringSubmatchIndex(row)
+	return at != nil && at[0] == 0 && at[1] == len(row) && !opensLower(row)
 }
 
 // endOfRow gives the end of what a mere row heads: the next title, or the end of the section around it.
