@@ -158,7 +158,7 @@ func (p *paragraph) markerAt(from int) numbering.Marker {
 
 // isDataRow reports whether what follows a number is more cells of a table.
 func isDataRow(rest string) bool {
-	return strings.Count(rest, "\t") > 1 && len(rest) < maxTitleBytes || rest != "" && len(rest) < 24 && !strings.ContainsFunc(rest, unicode.IsLetter) && rest[0] != '['
+	return strings.Count(rest, "\t") > 1 && len(rest) < maxTitleBytes || rest != "" && len(rest) < 24 && !strings.ContainsFunc(rest, unicode.IsLetter) && rest[0] != '[' && rest[0] != '*'
 }
 
 // titleBelow takes the next paragraph for the title of a number that stands alone.

@@ -37,6 +37,7 @@ func findContents(body []paragraph, headings []*heading) []bool {
 		}
 		from = max(to, from+1)
 	}
+	fillContents(body, listed)
 	for i, h := range headings {
 		h.dropped = h.dropped || listed[h.first] || listed[h.last]
 		if i > 0 && isEmptyAnnex(headings[i-1], h) {
@@ -45,6 +46,22 @@ func findContents(body []paragraph, headings []*heading) []bool {
 		}
 	}
 	return listed
+}
+
+// fillContents marks the few short lines between two entries, which are entries too.
+func fillContents(body []paragraph, listed []bool) {
+	last := -1
+	for i := range body {
+		switch {
+		case listed[i]:
+			for j := last + 1; last >= 0 && i-last <= 4 && j < i; j++ {
+				listed[j] = true
+			}
+			last = i
+		case len(body[i].shown) > 120 || body[i].Role == RoleHeading:
+			last = -1
+		}
+	}
 }
 
 func markPageLeaders(body []paragraph, listed []bool) {
@@ -78,13 +95,17 @@ func leadsToPage(text string) (page int, dotted bool) {
 	if page == 0 {
 		return 0, false
 	}
-	title = strings.TrimRight(title, " ")
-	tabbed := strings.HasSuffix(title, "\t")
-	title = strings.TrimRight(title, "\t")
+	tabbed := strings.HasSuffix(title, "\t") || strings.HasSuffix(title, " ") && len(text) < maxTitleBytes && opensTitledClause(title)
+	title = strings.TrimRight(title, "\t ")
 	if dotted = strings.HasSuffix(title, "...") || strings.HasSuffix(title, ". . .") || strings.HasSuffix(title, "…"); dotted || tabbed && strings.Count(title, "\t") <= 1 {
 		return page, dotted
 	}
 	return 0, false
+}
+
+func opensTitledClause(text string) bool {
+	marker := numbering.Parse(text)
+	return marker.End > 0 && isTitleCase(strings.TrimSpace(text[marker.End:])) && !endsInReference(strings.TrimSpace(text))
 }
 
 // laterTwins gives for each heading the index of the next with the same title, or 0.

@@ -145,7 +145,7 @@ func followingCost(h *heading, n numbering.Number, o *heading, hasParent bool) f
 	case step == 1:
 	case step == 2 || step == 3:
 		cost += 0.8 + float64(step)
-	case step == 0 && h.titled() && o.titled() && n.Last() > 1:
+	case step == 0 && h.titled() && o.titled() && n.Last() > 1 && !h.marker.Bare:
 		cost += 4
 	case h.marker.Rank == numbering.Annex && o.marker.Rank == numbering.Annex:
 		return 1

@@ -59,6 +59,9 @@ func (d draft) takes(next *textLine) bool {
 	if last.tabular && (next.tabular || len(d.lines) > 1 || len(last.cells[len(last.cells)-1].Words) < 4 && !opensLower(next.firstText())) && !d.isJustified(next) || next.tabular && !opensLower(next.firstText()) && !d.isJustified(next) {
 		return false
 	}
+	if next.opensWithLabel() && !endsOpen(last.lastText()) && last.x1-last.x0 < 30*last.size {
+		return false
+	}
 	marker, marked := next.marker()
 	ended := endsItem(last.lastText())
 	if !marked && !ended && d.runsOn(next) {
@@ -207,6 +210,12 @@ func (l *textLine) marker() (marker numbering.Marker, marked bool) {
 		return marker, opensUpper(rest) && (l.hangs() || l.standsOut())
 	}
 	return marker, marker.Rank == numbering.NoKeyword || !opensLower(rest)
+}
+
+// opensWithLabel knows the lines of an address or a signature block, such as "Attention: Legal".
+func (l *textLine) opensWithLabel() bool {
+	word, _, _ := strings.Cut(l.firstText(), " ")
+	return opensUpper(word) && strings.HasSuffix(word, ":") && len(word) < len(l.firstText())+len(l.cells)-1 || opensSignature(l.firstText())
 }
 
 func (l *textLine) firstStyle() Style {

@@ -104,13 +104,17 @@ func (p *bodyPage) peel(repeats []repetition, edge, step int) {
 	}
 	depth := 0
 	for r := edge; r >= 0 && r < len(p.rows) && depth < runningDepth && repeats[r] != unrepeated; r += step {
+		if repeats[r] == repeatedInPlace && (p.rows[r].Bottom > p.Height/2) != (role == RoleHeader) {
+			break // the only text of a page is not its footer
+		}
 		depth++
 	}
 	// Where everything repeats, as in copies of a form, only the margin is running.
 	whole := depth == runningDepth || depth == len(p.rows)
 	for ; depth > 0; depth-- {
 		r := edge + (depth-1)*step
-		if repeats[r] == pageNumber || (!whole || p.within(r, runningInset)) && p.standsOff(r, step) {
+		apart := p.standsOff(r, step) || repeats[r] == onMostPages && depth == 1 && len(p.rows[r].Cells) == 1
+		if repeats[r] == pageNumber || apart && (!whole || p.within(r, runningInset)) {
 			break
 		}
 	}
@@ -224,6 +228,7 @@ type folio struct {
 	value  int
 	series string // the "A" of "A-3"
 	marked bool   // by a word or by dashes, so that it can be nothing else
+	dotted bool   // like the number of a clause
 }
 
 // parseFolio reads "7", "- 7 -", "vii", "A-7", "7/12" and "Page 7 of 12".
@@ -231,7 +236,7 @@ func parseFolio(text string) (f folio, ok bool) {
 	if len(text) > 24 {
 		return f, false
 	}
-	core := strings.Trim(text, "-–—[]~| ")
+	core := strings.Trim(text, "-–—[]~|│ ")
 	f.marked = len(core) < len(text) && !strings.HasPrefix(text, core) && !strings.HasSuffix(text, core) && text[0] != '['
 	for _, word := range [...]string{"page", "seite", "página", "pagina", "p."} {
 		if len(core) > len(word) && strings.EqualFold(core[:len(word)], word) {
@@ -250,7 +255,8 @@ func parseFolio(text string) (f folio, ok bool) {
 	if series, number, found := strings.Cut(core, "-"); found && len(series) <= 3 && opensUpper(series) {
 		f.series, core = series, strings.TrimSpace(number)
 	}
-	if f.value, ok = wholeNumber(core); !ok && opensLower(core) {
+	core, f.dotted = strings.CutSuffix(core, ".")
+	if f.value, ok = wholeNumber(core); !ok && opensLower(core) && !f.dotted {
 		f.value = numbering.Roman(core)
 	}
 	return f, f.value > 0

@@ -12,8 +12,10 @@ import (
 type repetition uint8
 
 const (
-	unrepeated repetition = iota
-	repeated
+	unrepeated      repetition = iota
+	repeatedInPlace            // at one height on nearby pages
+	repeatedOften
+	onMostPages // and in place
 	pageNumber
 )
 
@@ -33,7 +35,7 @@ func findPageBreaks(pages []bodyPage) [][]int {
 	for p := range pages {
 		for r := range pages[p].rows {
 			ordinal++
-			if f, alone, ok := folioOf(pages[p].rows[r].Cells); ok && pages[p].mayBreakAt(r, alone) {
+			if f, alone, ok := folioOf(pages[p].rows[r].Cells); ok && pages[p].mayBreakAt(r, f, alone) {
 				seen = append(seen, sighting{page: p, row: r, ordinal: ordinal, count: f.value, folio: f, alone: alone})
 			}
 		}
@@ -42,7 +44,7 @@ func findPageBreaks(pages []bodyPage) [][]int {
 	for i, s := range seen {
 		page := &pages[s.page]
 		outermost := s.row == 0 || s.row >= len(page.rows)-2
-		plausible := s.count <= len(pages)+1 || s.folio.series != ""
+		plausible := s.count <= len(pages)+1 && !s.folio.dotted || s.folio.series != ""
 		if s.alone && (s.folio.marked || outermost && plausible && page.within(s.row, runningBand)) || countsPages(pages, seen, i) {
 			breaks[s.page] = append(breaks[s.page], s.row)
 		}
@@ -65,14 +67,25 @@ func folioOf(cells []Cell) (f folio, alone, ok bool) {
 }
 
 // mayBreakAt reports whether a row has the room around it that a page number has.
-func (p *bodyPage) mayBreakAt(r int, alone bool) bool {
-	above, below := p.standsOff(r, -1), p.standsOff(r, 1)
+func (p *bodyPage) mayBreakAt(r int, f folio, alone bool) bool {
+	if f.dotted && (!alone || r+1 < len(p.rows) && p.rows[r].Bottom-p.rows[r+1].Top < 3*p.rows[r].size()) {
+		return false
+	}
+	// Two systems may each have numbered the page, one under the other.
+	hasRoom := func(step int) bool {
+		if p.standsOff(r, step) {
+			return true
+		}
+		_, lone, ok := folioOf(p.rows[r+step].Cells)
+		return ok && lone && p.standsOff(r+step, step)
+	}
+	above, below := hasRoom(-1), hasRoom(1)
 	return above && below || alone && (above || below) && (r == 0 || r >= len(p.rows)-3)
 }
 
 // countsPages reports whether a number has a neighbour that is one more or less, about a page away and in the same place.
 func countsPages(pages []bodyPage, seen []sighting, i int) bool {
-	const reach, leastRows = 4, 12
+	const reach, leastRows = 6, 12
 	s := seen[i]
 	cells := pages[s.page].rows[s.row].Cells
 	atEdge := s.row < 2 || s.row >= len(pages[s.page].rows)-3
@@ -123,8 +136,8 @@ func findRepeats(pages []bodyPage, breaks [][]int) [][]repetition {
 	}
 	for _, group := range groups {
 		for i, s := range group {
-			if len(group) > 1 && recurs(pages, group, i) {
-				repeats[s.page][s.row] = repeated
+			if len(group) > 1 && mayRun(&pages[s.page].rows[s.row]) {
+				repeats[s.page][s.row] = repetitionOf(pages, group, i)
 			}
 		}
 	}
@@ -158,9 +171,20 @@ func fingerprint(row *Row) (key uint64, sum int) {
 	return key, sum
 }
 
-// recurs reports whether a row is like its neighbours in the group in the way that running rows are:
+// mayRun rules out the header of a wide table, and a redaction.
+func mayRun(row *Row) bool {
+	columns := 1
+	for c := 1; c < len(row.Cells); c++ {
+		if row.Cells[c].X0-row.Cells[c-1].X1 > 1.5*row.size() {
+			columns++
+		}
+	}
+	return columns <= 3 && strings.Trim(row.Cells[0].Text, "[]*… ") != "" || len(row.Cells) == 2 && len(row.Cells[1].Text) > 20
+}
+
+// repetitionOf says whether a row is like its neighbours in the group in the way that running rows are:
 // on other pages, and with numbers that stay or count pages. The amounts in rows of data do neither.
-func recurs(pages []bodyPage, group []sighting, i int) bool {
+func repetitionOf(pages []bodyPage, group []sighting, i int) (found repetition) {
 	s := group[i]
 	page := &pages[s.page]
 	row := &page.rows[s.row]
@@ -178,11 +202,17 @@ func recurs(pages []bodyPage, group []sighting, i int) bool {
 			continue
 		}
 		level := math.Abs(pages[o.page].rows[o.row].Bottom-row.Bottom) < 4 && page.within(s.row, runningBand)
-		if level && apart <= 2 && (len(group) > 2 || len(pages) <= 4 || page.within(s.row, runningInset)) || often && !isFormLine(row) {
-			return true
+		switch {
+		case isFormLine(row) && !page.within(s.row, runningInset):
+		case level && often && 3*len(group) >= 2*len(pages):
+			return onMostPages
+		case often:
+			found = repeatedOften
+		case level && apart <= 2 && (len(group) > 2 || len(pages) <= 4 || page.within(s.row, runningInset)):
+			found = repeatedInPlace
 		}
 	}
-	return false
+	return found
 }
 
 // opensClause tells "Schedule 2" and "4.1 Reserved" from "Schedule 2 - Page 3" and "14   Annual report".

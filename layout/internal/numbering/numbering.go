@@ -144,15 +144,30 @@ func (m *Marker) readDigits(text string) (length int) {
 		}
 		m.Path[m.Depth] = int16(value)
 		m.Depth++
-		if length+1 >= len(text) || text[length] != '.' || !isDigit(text[length+1]) {
+		dot := dotBetween(text[length:])
+		if dot == 0 {
 			break
 		}
-		length++
+		length += dot
 	}
 	if m.Depth == 2 && m.Path[1] == 0 { // "3.0" heads 3.1
 		m.Depth = 1
 	}
 	return length
+}
+
+// dotBetween gives the length of the dot before a further part of a number, as in "2.1" and "2. 1.", or 0.
+func dotBetween(text string) int {
+	if len(text) > 1 && text[0] == '.' && isDigit(text[1]) {
+		return 1
+	}
+	if rest, ok := strings.CutPrefix(text, ". "); ok {
+		after := strings.TrimLeft(rest, "0123456789")
+		if digits := len(rest) - len(after); digits > 0 && digits < 3 && strings.HasPrefix(after, ".") && (len(after) == 1 || !isDigit(after[1])) {
+			return 2
+		}
+	}
+	return 0
 }
 
 // readClose takes the punctuation after the number, and reports whether a marker can end there.
@@ -194,7 +209,7 @@ func (m *Marker) standsApart(rest string, closed bool) bool {
 		return true
 	case closed || m.Depth > 1:
 		second, _ := utf8.DecodeRuneInString(rest[size:])
-		return unicode.IsUpper(next) && unicode.IsLetter(second) || m.Alphabet == Digits && (next == '“' || next == '"')
+		return unicode.IsUpper(next) && (unicode.IsLetter(second) || closed && m.Depth > 1) || m.Alphabet == Digits && (next == '“' || next == '"')
 	}
 	return false
 }
