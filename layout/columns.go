@@ -254,7 +254,8 @@ func (g gutter) isProse(from, to int) bool {
 	if !(flows(left) || strong(left)) || !(flows(right) || strong(right) || strong(left) && flows(left) && right.filled > 0) {
 		return false
 	}
-	return g.rulesAcross(from, to) < 2
+	rules := g.rulesAcross(from, to)
+	return rules < 2 || 15*rules < left.lines
 }
 
 // rulesAcross counts the lines that cross the gutter between the rows, as those of a table do.

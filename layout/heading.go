@@ -158,7 +158,7 @@ func (p *paragraph) markerAt(from int) numbering.Marker {
 
 // isDataRow reports whether what follows a number is more cells of a table.
 func isDataRow(rest string) bool {
-	return strings.Count(rest, "\t") > 1 && len(rest) < maxTitleBytes || rest != "" && len(rest) < 24 && !strings.ContainsFunc(rest, unicode.IsLetter) && rest[0] != '[' && rest[0] != '*'
+	return strings.Count(rest, "\t") > 1 && len(rest) < maxTitleBytes || rest != "" && len(rest) < 24 && !strings.ContainsFunc(rest, unicode.IsLetter) && rest[0] != '[' && (rest[0] != '*' || strings.Contains(rest, "\t"))
 }
 
 // titleBelow takes the next paragraph for the title of a number that stands alone.
@@ -240,7 +240,7 @@ func (r headingReader) isTitle(i, at int) bool {
 	l := r.lookOf(p, at, len(p.shown))
 	switch {
 	case l.styled() || l.capitals:
-		return !endsSentence(text) || wordCount(text) < 8 || !hasVerb(text)
+		return !endsSentence(text) || wordCount(text) < 6 || !hasVerb(text)
 	case isTitleCase(text):
 		return true
 	}
@@ -311,7 +311,7 @@ func phraseEnd(text string) int {
 
 func isAbbreviation(word string) bool {
 	switch word {
-	case "Mr", "Mrs", "Ms", "Dr", "St", "No", "Inc", "Ltd", "Co", "Corp", "INC", "LTD", "CO", "vs", "Sec", "Art":
+	case "Mr", "Mrs", "Ms", "Dr", "St", "No", "NO", "Inc", "Ltd", "Co", "Corp", "INC", "LTD", "CO", "vs", "Sec", "Art":
 		return true
 	}
 	return len(word) > 2 && word[len(word)-2] == '.' && unicode.IsLetter(rune(word[len(word)-1]))
@@ -363,13 +363,16 @@ func (r headingReader) standsAsHeading(h *heading) bool {
 	if h.look.size > 1.08 {
 		return true
 	}
+	if h.look.style == 0 && strings.ContainsAny(h.title, "0123456789") { // a street, a postcode or a date
+		return false
+	}
 	afterStop := h.first == 0 || endsItem(r.body[h.first-1].shown) && closingMark(r.body[h.first-1].shown) != ':' && !isCompanyName(r.body[h.first-1].shown)
 	beforeText := h.first+1 < len(r.body) && (len(r.body[h.first+1].shown) > 60 || r.body[h.first+1].markerAt(0).End > 0)
 	switch {
 	case h.look.style&(Bold|Underlined) != 0:
 		return afterStop || beforeText || h.look.capitals && h.look.center
 	case h.look.capitals:
-		return (afterStop || beforeText && !unicode.IsDigit(closingMark(p.shown))) && (closingMark(p.shown) != '.' || wordCount(p.shown) < 5)
+		return (afterStop || beforeText) && (closingMark(p.shown) != '.' || wordCount(p.shown) < 5)
 	}
 	return afterStop && beforeText && wordCount(p.shown) <= 6 && !endsItem(p.shown) && isTitleCase(p.shown)
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -24,8 +25,9 @@ type textLine struct {
 	leading     float64 // the usual distance between wrapped lines on its page, in font sizes
 	ruledTo     float64 // how far a row of dashes underlines it
 	role        Role    // zero in the body
-	heads       bool    // it is the first of a column, or the first after running rows
+	heads       bool    // reading jumps to it: from another column or page, or over running rows
 	tabular     bool
+	flows       bool // its column is running text, and not an address or a list
 }
 
 func (l *textLine) firstText() string { return l.cells[0].Text }
@@ -91,8 +93,10 @@ func (p *bodyPage) appendLines(lines []textLine, tables bool) []textLine {
 			}
 			rows, standIns := foldTables(p.rows[from:to], found)
 			columns = splitColumns(p.Page, rows, 0, columns[:0])
-			for _, column := range columns {
+			for c, column := range columns {
+				first := len(lines)
 				lines = appendColumn(lines, p.Number, column, standIns)
+				lines[first].heads = c == 0 || lines[first].y > lines[first-1].y-lines[first].size/2
 			}
 		}
 		from = to
@@ -150,7 +154,6 @@ func appendColumn(lines []textLine, page int, rows []Row, standIns map[Box]*Tabl
 		}
 		lines = append(lines, line)
 	}
-	lines[first].heads = true
 	measureEdges(lines[first:])
 	return lines
 }
@@ -170,8 +173,12 @@ func isDashes(cells []Cell) bool {
 // measureEdges gives each line of a column its edges, and the reach of the lines stacked with it.
 func measureEdges(lines []textLine) {
 	left, right := lines[0].x0, lines[0].x1
+	wraps := 0
 	for i := range lines {
 		left, right = min(left, lines[i].x0), max(right, lines[i].x1)
+		if text := lines[i].firstText(); opensLower(text) || opensCaseless(text) {
+			wraps++
+		}
 	}
 	for from := 0; from < len(lines); {
 		to, reach := from+1, lines[from].x1
@@ -180,7 +187,7 @@ func measureEdges(lines []textLine) {
 		}
 		for i := from; i < to; i++ {
 			line := &lines[i]
-			line.left, line.right, line.reach = left, right, right
+			line.left, line.right, line.reach, line.flows = left, right, right, wraps > 1 && 4*wraps > len(lines)
 			if reach-line.x0 > 24*line.size && (to-from > 2 || right-reach < 0.2*(right-left)) { // too wide for an address
 				line.reach = reach
 			}
@@ -232,21 +239,27 @@ func middleOf(values []float64) float64 {
 	return sample[(n-1)/2]
 }
 
-// markFootnotes finds the small print that ends a column and opens with a raised mark.
+// markFootnotes finds the small print that ends a column, and opens with a raised mark or goes on from the last note.
 func markFootnotes(lines []textLine) {
-	for end := len(lines); end > 0; {
-		start := end - 1
-		for start > 0 && !lines[start].heads && lines[start].role == 0 {
-			start--
+	var unfinished float64 // the size of a note that stopped in the middle of a sentence
+	for start, end := 0, 0; start < len(lines); start = end {
+		for end = start + 1; end < len(lines) && !lines[end].heads && lines[end].role == lines[start].role; {
+			end++
 		}
-		column := lines[start:end]
-		end = start
-		for i := len(column) - 1; i > 0 && column[i].size < 1.1*column[len(column)-1].size; i-- {
-			if column[i].opensNote() && column[i].size < 0.93*column[i-1].size && column[i-1].y-column[i].y > 1.4*column[i-1].size {
+		if lines[start].role != 0 {
+			continue
+		}
+		column, last := lines[start:end], &lines[end-1]
+		for i := len(column) - 1; i > 0 && column[i].size < 1.1*last.size; i-- {
+			line, above := &column[i], &column[i-1]
+			if line.size < 0.93*above.size && above.y-line.y > 1.4*above.size && (line.opensNote() || math.Abs(line.size-unfinished) < 0.1) {
 				for n := i; n < len(column); n++ {
 					column[n].role = RoleNote
 				}
 			}
+		}
+		if unfinished = 0; last.role == RoleNote && !endsSentence(last.lastText()) {
+			unfinished = last.size
 		}
 	}
 }

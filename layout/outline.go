@@ -162,6 +162,10 @@ func (n *nester) depthOfNumbered(h *heading) int {
 	if h.level > 0 {
 		return n.depthOfStated(h)
 	}
+	if preamble := n.innermost(func(o *heading) bool { return !o.numbered() && o.level == 0 && isPreamble(o.title) }); preamble >= 0 && h.weight() >= 3 &&
+		n.innermost((*heading).goesOn) < preamble && (h.goesOn() || len(n.open[preamble].Children) > 0) {
+		depth = preamble
+	}
 	for depth > 0 && n.closes(h, n.open[depth-1]) {
 		depth--
 	}
@@ -229,9 +233,8 @@ func (n *nester) depthOfUnnumbered(h, following *heading) int {
 	floor := 1 + n.innermost(func(o *heading) bool {
 		return o.level > 0 || (o.goesOn() && (o.titled() || !h.look.styled()) || o.isAnnex()) && !h.look.larger(o.look)
 	})
-	if h.ownLine && following != nil && following.first == h.last+1 && following.prev != nil && closingMark(n.paragraphs[h.first-1].shown) != ':' &&
-		endsItem(n.paragraphs[h.first-1].shown) {
-		if depth := n.innermost(func(o *heading) bool { return o == following.prev }); depth >= 0 { // it heads the next clauses of a sequence
+	if n.groups(h, following) {
+		if depth := n.innermost(func(o *heading) bool { return o == following.prev }); depth >= 0 {
 			if depth > 0 && n.open[depth-1].head.ownLine && !n.open[depth-1].head.numbered() && n.open[depth-1].head.look.same(h.look) {
 				depth--
 			}
@@ -246,6 +249,16 @@ func (n *nester) depthOfUnnumbered(h, following *heading) int {
 		depth--
 	}
 	return depth
+}
+
+// groups reports whether an unnumbered heading stands over the next clauses of a sequence, and is not the last line of the one before.
+func (n *nester) groups(h, following *heading) bool {
+	if !h.ownLine || following == nil || following.first != h.last+1 || following.prev == nil {
+		return false
+	}
+	before := n.paragraphs[h.first-1].shown
+	return endsItem(before) && closingMark(before) != ':' &&
+		(!following.titled() || h.look.emphasis() > following.look.emphasis() && following.marker.Depth == 1 || h.look.styled() && h.look.emphasis() >= following.look.emphasis())
 }
 
 // outranks reports whether an unnumbered heading ends an open section, which may lie inside an unfinished sequence.

@@ -108,7 +108,7 @@ func opensTitledClause(text string) bool {
 	return marker.End > 0 && isTitleCase(strings.TrimSpace(text[marker.End:])) && !endsInReference(strings.TrimSpace(text))
 }
 
-// laterTwins gives for each heading the index of the next with the same title, or 0.
+// laterTwins gives for each heading the index of the next with the same number and title, or 0.
 func laterTwins(headings []*heading) []int {
 	twins := make([]int, len(headings))
 	next := map[uint64]int{}
@@ -116,7 +116,7 @@ func laterTwins(headings []*heading) []int {
 		if !h.titled() {
 			continue
 		}
-		var key uint64
+		key := uint64(h.marker.Path[0])<<8 + uint64(h.marker.Path[1])
 		for _, r := range h.title {
 			if unicode.IsLetter(r) {
 				key = key*131 + uint64(unicode.ToLower(r))

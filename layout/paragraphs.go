@@ -71,7 +71,7 @@ func (d draft) takes(next *textLine) bool {
 		return false
 	}
 	if !d.isFull(next, ended) {
-		return !marked && !ended && d.wrapsTitle(next)
+		return !marked && !endsSentence(last.lastText()) && d.wrapsTitle(next)
 	}
 	if marked {
 		return d.wrapsBefore(next, marker, ended)
@@ -144,7 +144,7 @@ func (d draft) isFull(next *textLine, ended bool) bool {
 		return last.x0-last.left < word+slack
 	}
 	return edge-last.x1 < word+slack && last.x1-last.x0 > max(7*last.size, 0.3*(last.right-last.left)) &&
-		(last.right-last.left > 22*last.size || len(last.cells[len(last.cells)-1].Words) > 4 || opensCaseless(last.firstText()))
+		(last.right-last.left > 22*last.size || last.flows)
 }
 
 // wrapsTitle reports whether a heading that its author broke early goes on in the next line.
@@ -153,6 +153,9 @@ func (d draft) wrapsTitle(next *textLine) bool {
 	if next.heads || len(d.lines) > 2 || !last.standsOut() || !next.standsOut() || last.tabular ||
 		last.lastStyle()&Bold != next.lastStyle()&Bold || isCapitals(last.lastText()) != isCapitals(next.lastText()) {
 		return false
+	}
+	if mark := closingMark(last.lastText()); mark == ';' || mark == ',' {
+		return last.isCentered()
 	}
 	return last.tagLevel() > 0 || isMinorWord(strings.ToLower(lastWord(last.lastText()))) && len(lastWord(last.lastText())) > 1 ||
 		last.lastStyle()&Bold != 0 && last.x1-last.x0 > 0.6*(last.right-last.left)

@@ -71,16 +71,20 @@ func (p *bodyPage) mayBreakAt(r int, f folio, alone bool) bool {
 	if f.dotted && (!alone || r+1 < len(p.rows) && p.rows[r].Bottom-p.rows[r+1].Top < 3*p.rows[r].size()) {
 		return false
 	}
-	// Two systems may each have numbered the page, one under the other.
-	hasRoom := func(step int) bool {
-		if p.standsOff(r, step) {
-			return true
-		}
-		_, lone, ok := folioOf(p.rows[r+step].Cells)
-		return ok && lone && p.standsOff(r+step, step)
+	above, below := p.standsOff(r, -1), p.standsOff(r, 1)
+	if above && below || !alone {
+		return above && below
 	}
-	above, below := hasRoom(-1), hasRoom(1)
-	return above && below || alone && (above || below) && (r == 0 || r >= len(p.rows)-3)
+	// Two systems may each have numbered the page, one under the other.
+	for _, step := range [...]int{-1, 1} {
+		if other := r + step; other >= 0 && other < len(p.rows) {
+			if _, lone, _ := folioOf(p.rows[other].Cells); lone && (p.standsOff(r, -step) || p.standsOff(other, step)) &&
+				math.Abs(p.rows[other].Cells[0].X0-p.rows[r].Cells[0].X0) > 5*p.rows[r].size() {
+				return true
+			}
+		}
+	}
+	return (above || below) && (r == 0 || r >= len(p.rows)-3)
 }
 
 // countsPages reports whether a number has a neighbour that is one more or less, about a page away and in the same place.
