@@ -90,7 +90,8 @@ func (x *lexicon) seam(before, after string) (drop int, between string) {
 	}
 	stem, hyphened := cutHyphen(before)
 	if !hyphened {
-		if first, _ := utf8.DecodeRuneInString(after); writtenUnspaced(last) && writtenUnspaced(first) {
+		closeDash := (last == '–' || last == '—' || last == '/') && len(before) > size && before[len(before)-size-1] != ' '
+		if closeDash || writtenUnspaced(last) && writtenUnspaced(firstRune(after)) {
 			return 0, ""
 		}
 		return 0, " "
