@@ -18,8 +18,7 @@ import (
 // A calculator works out the formulas of an XLSX that were saved without their results.
 type calculator struct {
 	mu     sync.Mutex
-	file   *excelize.File
-	opened bool
+	inputs *inputCheck
 	err    error
 }
 
@@ -33,15 +32,12 @@ func (s *xlsxSheet) calculate(c *xmlCell) layout.SheetCell {
 		return layout.SheetCell{}
 	}
 	result, err := s.evaluate(s.name, layout.CellName(s.row.Index, c.col))
-	if err != nil && isFormulaError(err.Error()) {
-		result = err.Error()
-	}
 	number, notNumber := strconv.ParseFloat(result, 64)
 	switch {
-	case isFormulaError(result) && !strings.Contains(fmt.Sprint(err), "not support"):
-		return layout.SheetCell{Kind: layout.CellError, Text: result}
 	case err != nil:
 		return s.uncalculated(s.name, s.row.Index, c.col, err)
+	case isFormulaError(result):
+		return layout.SheetCell{Kind: layout.CellError, Text: result}
 	case result == "TRUE", result == "FALSE":
 		return boolCell(result == "TRUE")
 	case notNumber == nil && isPrintedNumber(result):
@@ -70,14 +66,31 @@ func (o *officeBook) evaluate(sheet, cell string) (_ string, err error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	defer fault.Recover(&err)
-	if !c.opened {
-		c.opened = true
-		c.file, c.err = o.openWhole()
+	if c.inputs == nil {
+		c.inputs = &inputCheck{ctx: o.ctx, verdicts: map[[2]string]error{}, sizes: map[string][2]int{}}
+		c.inputs.file, c.err = o.openWhole()
 	}
 	if c.err != nil {
 		return "", c.err
 	}
-	return c.file.CalcCellValue(sheet, cell, excelize.Options{RawCellValue: true})
+	if err := c.inputs.check(sheet, cell); err != nil {
+		return "", err
+	}
+	return resultOf(c.inputs.file, sheet, cell)
+}
+
+// resultOf calculates a cell. An error that a spreadsheet would show, such as #DIV/0!, is a result.
+func resultOf(file *excelize.File, sheet, cell string) (string, error) {
+	result, err := file.CalcCellValue(sheet, cell, excelize.Options{RawCellValue: true})
+	switch {
+	case err == nil:
+		return result, nil
+	case isFormulaError(err.Error()):
+		return err.Error(), nil
+	case isFormulaError(result) && !strings.Contains(err.Error(), "not support"):
+		return result, nil
+	}
+	return "", err
 }
 
 // openWhole loads the workbook into excelize, which holds it in about ten times the size of its XML.

@@ -101,6 +101,17 @@ func TestFormulasWithoutResultsAreCalculatedOrNamed(t *testing.T) {
 	}
 }
 
+func TestAFormulaOnUnknownOrCircularInputsIsNotGuessed(t *testing.T) {
+	book := excelize.NewFile()
+	_, _ = book.NewSheet("It's")
+	_ = errors.Join(book.SetCellFormula("It's", "B2", "NOSUCH(1)"), book.SetCellValue("It's", "A1", 4),
+		book.SetDefinedName(&excelize.DefinedName{Name: "rate", RefersTo: "'It''s'!$B$2"}))
+	for i, formula := range []string{"SUM('It''s'!B:B)", "SUM(rate)", "SUM(A1:B1)", "E1+1", "D1+1", "SUM('It''s'!A:A)", "ROW(G1)+F1"} {
+		_ = book.SetCellFormula("Sheet1", layout.CellName(0, i), formula)
+	}
+	wantMember(t, mustRead(t, saved(t, book)), "rows", `[[`+strings.Repeat(`"#UNCALCULATED!",`, 5)+`4,5]]`)
+}
+
 func TestAZeroThatStandsInForAResultIsNotTrusted(t *testing.T) {
 	book, recalculate := excelize.NewFile(), true
 	_ = book.SetCalcProps(&excelize.CalcPropsOptions{FullCalcOnLoad: &recalculate})

@@ -52,7 +52,7 @@ func (f recordFeeder) Read(into []byte) (int, error) {
 		return 0, err
 	}
 	if f.Scanner != nil {
-		if err := limits.PartBytes.Check(int64(f.fed - f.taken)); err != nil { // one token, which is held whole
+		if err := limits.SheetToken.Check(int64(f.fed - f.taken)); err != nil {
 			return 0, err
 		}
 	}
