@@ -43,6 +43,9 @@ func (d *Document) visibleSheets() []*Sheet {
 
 // writeText writes the visible cells as tab-separated rows, under each sheet's name if there are several.
 func (v sheetView) writeText(w io.Writer) error {
+	if sheets := v.d.Sheets; len(sheets) == 1 && sheets[0].Lines != nil {
+		return sheets[0].Lines(w)
+	}
 	out := &spool{w: w}
 	sheets := v.d.visibleSheets()
 	leftOut, written := len(sheets) < len(v.d.Sheets), false
@@ -108,13 +111,14 @@ func (r *SheetRow) appendLine(dst []byte) []byte {
 	if bytes.Count(line, []byte{'\t'}) != tabs || bytes.IndexByte(line, '\n') >= 0 || bytes.IndexByte(line, '\r') >= 0 {
 		dst = dst[:start]
 		for _, cell := range r.visibleCells() {
-			dst = append(appendOneLine(dst, cell.String()), '\t')
+			dst = append(AppendOneLine(dst, cell.String()), '\t')
 		}
 	}
 	return append(dst[:max(start, len(dst)-1)], '\n')
 }
 
-func appendOneLine(dst []byte, text string) []byte {
+// AppendOneLine appends text with a space for each tab or line break.
+func AppendOneLine(dst []byte, text string) []byte {
 	for i := range len(text) {
 		switch c := text[i]; {
 		case c == '\n' && i > 0 && text[i-1] == '\r':

@@ -54,6 +54,9 @@ func ReadCSV(ctx context.Context, source layout.Source, options layout.ReadOptio
 	}
 	f.doc.CSV = &layout.Dialect{Encoding: encoding, Delimiter: f.delimiter}
 	f.doc.Sheets = []*layout.Sheet{{Name: name, Bare: true, Source: f.walk}}
+	if len(f.delimiter) == 1 {
+		f.doc.Sheets[0].Lines = f.writeLines
+	}
 	return f.doc, nil
 }
 
@@ -66,11 +69,16 @@ func baseName(name string) (stem, extension string) {
 }
 
 func (f *csvFile) walk(_ *layout.SheetDetails, yield func(*layout.SheetRow) bool) error {
+	p := newCSVParser(f.delimiter)
+	return f.eachChunk(p, func(data []byte, last bool) ([]byte, error) { return p.parse(data, last, yield) })
+}
+
+// eachChunk decodes the file. What read leaves of one chunk opens the next.
+func (f *csvFile) eachChunk(p *csvParser, read func(data []byte, last bool) ([]byte, error)) error {
 	text, _, err := charset.NewReader(f.source.Reader(), f.labels)
 	if err != nil {
 		return err
 	}
-	p := newCSVParser(f.delimiter)
 	if f.preamble > 0 {
 		_, _ = io.CopyN(io.Discard, text, int64(f.preamble)) // these bytes were read once already
 		p.line++
@@ -86,7 +94,7 @@ func (f *csvFile) walk(_ *layout.SheetDetails, yield func(*layout.SheetRow) bool
 		if last = errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF); err != nil && !last {
 			return err
 		}
-		rest, err := p.parse(buffer[:held+n], last, yield)
+		rest, err := read(buffer[:held+n], last)
 		if p.strayLine > 0 {
 			f.doc.Warn(fmt.Sprintf("line %d: a field opens with a quote that nothing closes, so the quote was read as text", p.strayLine))
 		}

@@ -59,18 +59,31 @@ func (p *csvParser) parse(data []byte, last bool, yield func(*layout.SheetRow) b
 // mark sets the bits of delimiters, quotes and line breaks, eight bytes at a time, so that
 // finding the end of a field takes no branch that depends on its length. It may set a few others.
 func (p *csvParser) mark(data []byte) {
-	const ones, highs, gather = 0x0101010101010101, 0x8080808080808080, 0x0002040810204081
-	words, delimiters := len(data)/8, ones*uint64(p.delimiter[0])
-	marks := slices.Grow(p.marks[:0], words+9)[:words+9]
-	for i := range marks[:words] {
-		word := binary.LittleEndian.Uint64(data)
-		d, q := word^delimiters, word^ones*'"'
-		found := (d-ones)&^d | ((q-ones)|(word-ones*('\r'+1)))&^word
-		marks[i], data = byte((found&highs)*gather>>56), data[8:]
+	marks, delimiters := p.newMarks(len(data)/8), ones*uint64(p.delimiter[0])
+	for i := range marks {
+		word := binary.LittleEndian.Uint64(data[8*i:][:8])
+		d := word ^ delimiters
+		marks[i] = gather((d-ones)&^d | quotesAndControls(word))
 	}
-	binary.LittleEndian.PutUint64(marks[words:], 1<<64-1) // the last bytes, and the end itself
-	p.marks = marks
 }
+
+// newMarks gives the marks of the whole words of a text. Its last bytes and its end are always marked.
+func (p *csvParser) newMarks(words int) []byte {
+	p.marks = slices.Grow(p.marks[:0], words+9)[:words+9]
+	binary.LittleEndian.PutUint64(p.marks[words:], 1<<64-1)
+	return p.marks[:words]
+}
+
+// The low and the high bit of each byte of a word.
+const ones, highs = 0x0101010101010101, 0x8080808080808080
+
+// quotesAndControls sets the high bits of those bytes, and perhaps of the bytes after them.
+func quotesAndControls(word uint64) uint64 {
+	return (((word ^ ones*'"') - ones) | (word - ones*('\r'+1))) &^ word
+}
+
+// gather packs the high bits of a word into a byte.
+func gather(word uint64) byte { return byte((word & highs) * 0x0002040810204081 >> 56) }
 
 // nextMark gives the first marked place from at on. It gives an unmarked one rather than look far.
 func nextMark(marks []byte, at int) int {
@@ -138,15 +151,13 @@ func (p *csvParser) anyField(start, from int) (field string, end int) {
 
 // fieldEnd finds the next delimiter or line break.
 func (p *csvParser) fieldEnd(at int) int {
-	for ; ; at++ {
-		if at = nextMark(p.marks, at); at == len(p.text) {
-			return at
-		}
+	for ; at < len(p.text); at++ {
 		c := p.text[at]
 		if c == '\n' || c == '\r' || c == p.delimiter[0] && (c < utf8.RuneSelf || strings.HasPrefix(p.text[at:], p.delimiter)) {
-			return at
+			break
 		}
 	}
+	return at
 }
 
 func (p *csvParser) quotedField(start int) (field string, end int) {

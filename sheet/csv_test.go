@@ -2,9 +2,11 @@ package sheet
 
 import (
 	"cmp"
+	"context"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -136,7 +138,29 @@ func TestCSVSpectrumGivesItsJSON(t *testing.T) {
 
 func FuzzCSV(f *testing.F) {
 	f.Add("sep=;\na;\"b\"\"\n\";c\r\n1,5|\t")
-	f.Fuzz(func(t *testing.T, text string) { _ = failure(readCSV(t, "", text, layout.ReadOptions{})) })
+	f.Fuzz(func(t *testing.T, text string) { wantSameLines(t, t.Context(), text, "") })
+}
+
+// wantSameLines compares the lines that are written without cells with those made from cells.
+func wantSameLines(t rapid.TB, ctx context.Context, text, delimiter string) {
+	doc, err := ReadCSV(ctx, layout.BytesSource("a.csv", []byte(text)), layout.ReadOptions{Delimiter: delimiter})
+	if err != nil {
+		return
+	}
+	var direct, fromCells strings.Builder
+	directErr := doc.WriteText(&direct)
+	doc.Sheets[0].Lines = nil
+	if err := doc.WriteText(&fromCells); fmt.Sprint(err) != fmt.Sprint(directErr) || err == nil && direct.String() != fromCells.String() {
+		t.Fatalf("%q, %v; from cells: %q, %v", strings.TrimLeft(direct.String(), "x"), directErr, strings.TrimLeft(fromCells.String(), "x"), err)
+	}
+}
+
+func TestLinesAreTheSameWithOrWithoutCells(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		filler := strings.Repeat("x", csvChunk-rapid.IntRange(0, 60).Draw(t, "room"))
+		text := rapid.StringOfN(rapid.RuneFrom([]rune("a,,\"\"\n\r\t -¬")), 0, 90, -1).Draw(t, "text")
+		wantSameLines(t, t.Context(), filler+text, rapid.SampledFrom([]string{",", "\t"}).Draw(t, "delimiter"))
+	})
 }
 
 func BenchmarkCSVToText(b *testing.B) {
