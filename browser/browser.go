@@ -23,6 +23,7 @@ var (
 	ErrClosed   = errors.New("the browser or its page was closed")
 	ErrNotFound = errors.New("no Chromium, Chrome or Edge was found")
 	ErrTimeout  = errors.New("timed out")
+	ErrDownload = errors.New("a download, not a page")
 )
 
 // Options say which browser to use. The zero value starts an installed one without a window.

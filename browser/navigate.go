@@ -175,7 +175,7 @@ func (p *Page) Goto(ctx context.Context, url string, until Until) (*Visit, error
 		p.stopLoading()
 		return nil, err
 	case began.IsDownload:
-		return nil, fmt.Errorf("%s is a download, not a page", url)
+		return nil, fmt.Errorf("%s is %w", url, ErrDownload)
 	case began.ErrorText == "net::ERR_ABORTED":
 		return nil, &LoadError{URL: url, Code: began.ErrorText}
 	case began.LoaderID == "": // only the fragment differs

@@ -27,6 +27,11 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Documents:",
 		readCommand(),
 	)
+	addGroup(root, "Web sites:",
+		scrapeCommand(),
+		crawlCommand(),
+		mapCommand(),
+	)
 	addGroup(root, "Other programs:",
 		driverCommand(),
 	)

@@ -3,6 +3,7 @@ package testsite
 
 import (
 	"io"
+	"log"
 	"mime"
 	"net"
 	"net/http"
@@ -32,7 +33,9 @@ type Site struct {
 func New(t testing.TB, pages Pages) *Site {
 	s := &Site{pages: pages}
 	secure := sync.OnceValue(func() *httptest.Server {
-		server := httptest.NewTLSServer(s)
+		server := httptest.NewUnstartedServer(s)
+		server.Config.ErrorLog = log.New(io.Discard, "", 0) // a client that refuses the certificate is no news
+		server.StartTLS()
 		t.Cleanup(server.Close)
 		return server
 	})

@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/crawl"
+	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// crawlFlags are taken by both scrape and crawl.
+type crawlFlags struct {
+	engine  *engineFlags
+	site    *siteFlags
+	options crawl.Options
+	output  crawl.Output
+
+	schema    string
+	recipes   []string
+	wholePage bool
+	open      bool
+	markdown  bool // print Markdown as text, not as records
+}
+
+// strategyFlags choose how a page becomes records. A run takes at most one.
+var strategyFlags = []string{"schema", "recipe", "whole-page"}
+
+func addCrawlFlags(cmd *cobra.Command) *crawlFlags {
+	f := &crawlFlags{engine: addEngineFlags(cmd), site: addSiteFlags(cmd), options: crawl.Options{MaxPages: 1000}}
+	flags := cmd.Flags()
+	flags.StringVar(&f.schema, "schema", "", "extract the fields of this schema `file`, in place of Markdown")
+	flags.StringArrayVar(&f.recipes, "recipe", nil, "run the recipes in this `folder` on each linked document, in place of Markdown")
+	flags.BoolVar(&f.wholePage, "whole-page", false, "keep menus, banners and footers in the Markdown")
+	flags.Var(atLeast(0, &f.options.MaxPages), "max-pages", "the most pages to visit; 0 is no limit")
+	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "never fetch this `URL` (repeatable)")
+	flags.BoolVar(&f.options.TrackChanges, "track-changes", false, "add change_status: new, same or changed since the last run")
+	flags.BoolVar(&f.options.OnlyChanges, "only-changes", false, "as --track-changes, and leave out the pages that are the same")
+	flags.StringVar(&f.output.File, "out", "", "write to this `file` in place of stdout: .md "+strings.Join(outfile.Extensions(), " "))
+	flags.StringVar(&f.output.Dir, "out-dir", "", "write a file for each page into this `folder`")
+	flags.BoolVar(&f.output.Append, "append", false, "add to the .jsonl of --out")
+	flags.BoolVar(&f.output.Resume, "resume", false, "carry on the unfinished crawl into --out or --out-dir")
+	flags.BoolVar(&f.open, "open", false, "show the folder of --out-dir at the end")
+	flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+		return pflag.NormalizedName(cmp.Or(map[string]string{"output": "out", "output-dir": "out-dir"}[name], name))
+	})
+	flags.Lookup("jobs").Usage = "pages at once (default 20)"
+	cmd.MarkFlagsMutuallyExclusive(strategyFlags...)
+	cmd.MarkFlagsMutuallyExclusive("out", "out-dir")
+	return f
+}
+
+// run crawls. plan completes the plan, given how the pages that are read are to be loaded.
+func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Plan, crawl.Load)) error {
+	console := newConsole(cmd)
+	running, err := f.engine.options(cmd, console)
+	if err != nil {
+		return err
+	}
+	options := f.options
+	options.Start, options.Jobs = urls, running.Documents.Jobs
+	loading, load, err := f.site.options(running.Network, f.engine.browser.options())
+	if err != nil {
+		return err
+	}
+	plan(&options.Plan, load)
+	if err := cmp.Or(options.Plan.Check(), f.checkOutput()); err != nil {
+		return usageError{err}
+	}
+	notices := newNotices(console, f.engine.trace, options.MaxPages)
+	options.Loading, options.Documents, options.Notify = loading, running.Documents, notices.print
+	if options.Strategy, err = f.strategy(running); err != nil {
+		return err
+	}
+	if closer, ok := options.Strategy.(io.Closer); ok {
+		defer closer.Close()
+	}
+	report, err := f.crawl(cmd, console, options)
+	notices.sumUp()
+	if err != nil {
+		return err
+	}
+	if f.open {
+		if err := showInDesktop(files.URL(f.output.Dir)); err != nil {
+			console.println("warning: the folder cannot be shown: " + err.Error())
+		}
+	}
+	return concludeCrawl(cmd, options, cmp.Or(f.output.File, f.output.Dir), report)
+}
+
+func (f *crawlFlags) checkOutput() error {
+	switch {
+	case f.open && f.output.Dir == "":
+		return errors.New("--open needs --out-dir")
+	case f.output.File != "" || f.output.Dir != "":
+		return f.output.Check()
+	case f.output.Append || f.output.Resume:
+		return errors.New("--append and --resume need --out or --out-dir")
+	}
+	return nil
+}
+
+func (f *crawlFlags) strategy(running engine.Options) (crawl.Strategy, error) {
+	switch {
+	case f.schema != "":
+		schema, err := crawl.ReadSchema(f.schema)
+		if err == nil {
+			err = schema.SetLocale(running.Locale)
+		}
+		return schema, err
+	case f.recipes != nil:
+		set, err := f.engine.load(f.recipes)
+		if err != nil {
+			return nil, err
+		}
+		return crawl.NewRecipes(set, running)
+	}
+	return crawl.Markdown{WholePage: f.wholePage}, nil
+}
+
+func (f *crawlFlags) crawl(cmd *cobra.Command, console *console, options crawl.Options) (crawl.Report, error) {
+	if f.output.File != "" || f.output.Dir != "" {
+		return crawl.RunTo(cmd.Context(), options, f.output)
+	}
+	_, isMarkdown := options.Strategy.(crawl.Markdown)
+	asText := f.markdown && isMarkdown && !options.TrackChanges && !options.OnlyChanges
+	out, line := console.above(cmd.OutOrStdout()), []byte(nil)
+	return crawl.Run(cmd.Context(), options, func(record crawl.Record) (err error) {
+		switch line = line[:0]; {
+		case !asText:
+			line, err = value.AppendJSON(line, record.Data)
+			line = append(line, '\n')
+		case readsOnePage(options.Plan):
+			line = append(line, record.Markdown()...)
+		default:
+			line = append(line, "==> "+record.URL+" <==\n"+record.Markdown()...)
+		}
+		if err == nil {
+			_, err = out.Write(line)
+		}
+		return err
+	})
+}
+
+func readsOnePage(plan crawl.Plan) bool {
+	return len(plan.Start) == 1 && len(plan.Hops) == 0 && plan.Next == "" && plan.Sweep == nil
+}

@@ -1,0 +1,117 @@
+package crawl
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// export writes a journal through the sink of a file's format.
+func export(journal, path string) error {
+	output, err := outputOf(journal)
+	if err != nil {
+		return err
+	}
+	out, err := outfile.New(path)
+	if err == nil {
+		_, err = outfile.Export(journal, output, out)
+	}
+	return err
+}
+
+// outputOf declares each field that any record has, with the type that all its values share.
+func outputOf(journal string) (*mapping.Output, error) {
+	types := value.NewObject("url", "string")
+	err := eachRecord(journal, func(record Record) error {
+		for name, v := range record.Data.All() {
+			known, found := types.Text(name), fieldTypeOf(v)
+			if known != "" && found != "" && known != found {
+				found = "json"
+			}
+			types.Set(name, cmp.Or(found, known))
+		}
+		return nil
+	})
+	fields := value.NewObject()
+	for _, name := range types.Without("_origin").Keys() {
+		fields.Set(name, value.NewObject("type", cmp.Or(types.Text(name), "string")))
+	}
+	output, _ := mapping.NewOutput(value.NewObject("id", "crawl", "fields", fields))
+	return output, err
+}
+
+func fieldTypeOf(v any) string {
+	switch value.Plain(v).(type) {
+	case nil, value.Null:
+		return ""
+	case string:
+		return "string"
+	case float64:
+		return "number"
+	case bool:
+		return "boolean"
+	}
+	return "json"
+}
+
+// Markdown gives a record of the [Markdown] strategy as one text, under its title.
+func (r Record) Markdown() string {
+	title, text := r.Data.Text("title"), r.Data.Text("markdown")
+	if title != "" && !strings.HasPrefix(text, "# ") && !strings.Contains(text, "\n# ") {
+		text = strings.TrimSpace("# " + strings.ReplaceAll(title, "<", `\<`) + "\n\n" + text)
+	}
+	return text + "\n"
+}
+
+func writeMarkdown(journal, path string) error {
+	return files.Replace(path, func(w io.Writer) error {
+		gap := ""
+		return eachRecord(journal, func(record Record) error {
+			_, err := fmt.Fprintf(w, "%s<!-- %s -->\n\n%s", gap, record.URL, record.Markdown())
+			gap = "\n"
+			return err
+		})
+	})
+}
+
+func writeFolder(journal, folder string, strategy Strategy) error {
+	_, isMarkdown := strategy.(Markdown)
+	taken := map[string]int{}
+	return eachRecord(journal, func(record Record) error {
+		base := slugOf(record.URL)
+		name := base
+		for taken[base]++; taken[base] > 1; taken[base]++ {
+			if name = fmt.Sprint(base, "-", taken[base]); taken[name] == 0 {
+				taken[name]++
+				break
+			}
+		}
+		var text bytes.Buffer
+		if isMarkdown {
+			name += ".md"
+			text.WriteString(record.Markdown())
+		} else if name += ".json"; json.Indent(&text, []byte(value.JSON(record.Data)+"\n"), "", "  ") != nil {
+			return fmt.Errorf("the record of %s is not JSON", record.URL)
+		}
+		return files.Replace(filepath.Join(folder, name), func(w io.Writer) error {
+			_, err := text.WriteTo(w)
+			return err
+		})
+	})
+}
+
+// slugOf names a file after a URL, in lower-case letters, digits and hyphens.
+func slugOf(url string) string {
+	_, address, _ := strings.Cut(strings.ToLower(url), "://")
+	slug := strings.Join(strings.FieldsFunc(address, func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') }), "-")
+	return cmp.Or(strings.TrimSuffix(slug[:min(len(slug), 100)], "-"), "page")
+}

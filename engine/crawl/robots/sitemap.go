@@ -1,0 +1,66 @@
+package robots
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/xml"
+	"io"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html/charset"
+
+	"github.com/ocw-doc/ocw-doc/internal/limits"
+)
+
+// A Sitemap lists pages or, as an index, other sitemaps. Both are as written.
+type Sitemap struct{ Pages, Sitemaps []string }
+
+// ParseSitemap reads a sitemap in XML or with a URL on each line, gzipped or not.
+// With an error it also gives what came before the fault.
+func ParseSitemap(data []byte) (Sitemap, error) {
+	if packed, err := gzip.NewReader(bytes.NewReader(data)); err == nil {
+		if data, err = io.ReadAll(io.LimitReader(packed, limits.SitemapBytes.Max+1)); err == nil {
+			err = limits.SitemapBytes.Check(int64(len(data)))
+		}
+		if err != nil {
+			return Sitemap{}, err
+		}
+	}
+	if data = bytes.TrimLeft(data, "\ufeff \t\r\n"); bytes.HasPrefix(data, []byte("http")) {
+		return Sitemap{Pages: slices.DeleteFunc(strings.Fields(string(data)), func(word string) bool { return !strings.HasPrefix(word, "http") })}, nil
+	}
+	return parseXML(data)
+}
+
+func parseXML(data []byte) (found Sitemap, err error) {
+	decoder := xml.NewDecoder(bytes.NewReader(data))
+	decoder.Strict, decoder.CharsetReader = false, charset.NewReaderLabel // many sitemaps leave & unescaped
+	lists := map[string]*[]string{"url": &found.Pages, "sitemap": &found.Sitemaps}
+	var open []string
+	for {
+		token, err := decoder.Token()
+		if err == io.EOF {
+			return found, nil
+		} else if err != nil {
+			return found, err
+		}
+		switch element := token.(type) {
+		case xml.EndElement:
+			open = open[:max(0, len(open)-1)]
+		case xml.StartElement:
+			if len(open) == 0 && element.Name.Local != "urlset" && element.Name.Local != "sitemapindex" {
+				return found, nil // such as a site that answers every path with its home page
+			}
+			if len(open) != 2 || element.Name.Local != "loc" || lists[open[1]] == nil {
+				open = append(open, element.Name.Local)
+				continue
+			}
+			var location string
+			if err := decoder.DecodeElement(&location, &element); err != nil {
+				return found, err
+			}
+			*lists[open[1]] = append(*lists[open[1]], strings.TrimSpace(location))
+		}
+	}
+}

@@ -1,0 +1,99 @@
+// Package statedb opens the SQLite files that hold a run's state.
+package statedb
+
+import (
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	_ "modernc.org/sqlite" // the driver
+
+	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// A Format is one kind of state file.
+type Format struct {
+	ID      int32 // tells it from any other database
+	Version int
+	Pragmas string // run on each opening
+	Tables  string // run on a new file
+}
+
+// Open opens or creates the file at path, on one connection. With no path the database is
+// temporary: it spills to disk as it grows, and the system removes it even after a crash.
+func Open(path string, format Format) (*sql.DB, error) {
+	name := ""
+	if path != "" {
+		if err := create(path); err != nil {
+			return nil, files.Explain(path, err)
+		}
+		name = files.URL(path)
+	}
+	db, err := sql.Open("sqlite", name)
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	if err := format.prepare(db); err != nil {
+		_ = db.Close()
+		if strings.Contains(err.Error(), "SQLITE_BUSY") {
+			return nil, &fault.Error{File: path, Err: errors.New("another run is using it"), Remedy: "wait for that run to end"}
+		}
+		return nil, &fault.Error{File: path, Err: err, Remedy: "move the file away to start afresh"}
+	}
+	return db, nil
+}
+
+// create keeps the file to its owner, since it may hold pages that needed a login.
+func create(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+func (f Format) prepare(db *sql.DB) error {
+	if _, err := db.Exec(f.Pragmas); err != nil {
+		return err
+	}
+	tx, err := db.Begin()
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	var id, version, tables int
+	const about = "select *, (select count(*) from sqlite_schema) from pragma_application_id, pragma_user_version"
+	switch err = tx.QueryRow(about).Scan(&id, &version, &tables); {
+	case err != nil:
+	case tables == 0:
+		_, err = tx.Exec(fmt.Sprintf("pragma application_id = %d; pragma user_version = %d; %s", f.ID, f.Version, f.Tables))
+	case id != int(f.ID):
+		err = errors.New("it is a database of another kind")
+	case version != f.Version:
+		err = fmt.Errorf("it has version %d of the format, and this program reads version %d", version, f.Version)
+	}
+	if err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// Remove deletes a closed database with its side files.
+func Remove(path string) error {
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
