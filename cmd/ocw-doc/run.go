@@ -76,6 +76,9 @@ func (f *runFlags) write(cmd *cobra.Command, console *console, set *engine.Set, 
 	if err != nil {
 		return err
 	}
+	if err := f.output.keepReceipts(set); err != nil {
+		return err
+	}
 	finish, err := f.output.apply(cmd, console, &options)
 	if err != nil {
 		return err

@@ -69,6 +69,9 @@ func (f *workFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	set, err := f.engine.load(paths)
+	if err == nil {
+		err = f.output.keepReceipts(set)
+	}
 	if err != nil {
 		return err
 	}

@@ -19,11 +19,11 @@ var pages embed.FS
 
 // An Invoice is one submission of the form.
 type Invoice struct {
-	Receipt  string `json:"receipt"`
-	Number   string `json:"number"`
-	Issued   string `json:"issued"`
-	Amount   string `json:"amount"`
-	Currency string `json:"currency"`
+	Receipt    string `json:"receipt"`
+	Number     string `json:"number"`
+	Issued     string `json:"issued"`
+	Amount     string `json:"amount"`
+	Department string `json:"department"`
 }
 
 // A Portal signs in the user demo with the password demo, and takes invoices.
@@ -82,7 +82,7 @@ func (p *Portal) signedIn(next http.HandlerFunc) http.HandlerFunc {
 }
 
 func (p *Portal) receive(w http.ResponseWriter, r *http.Request) {
-	invoice := Invoice{Number: r.FormValue("number"), Issued: r.FormValue("issued"), Amount: r.FormValue("amount"), Currency: r.FormValue("currency")}
+	invoice := Invoice{Number: r.FormValue("number"), Issued: r.FormValue("issued"), Amount: r.FormValue("amount"), Department: r.FormValue("department")}
 	if invoice.Number == "" || invoice.Amount == "" {
 		http.Error(w, "An invoice needs a number and an amount.", http.StatusUnprocessableEntity)
 		return

@@ -14,7 +14,7 @@ func main() {
 	address := flag.String("listen", "127.0.0.1:4590", "where to serve")
 	flag.Parse()
 	portal := demo.NewPortal()
-	portal.OnInvoice = func(i demo.Invoice) { log.Printf("%s: invoice %q for %q %q", i.Receipt, i.Number, i.Amount, i.Currency) }
+	portal.OnInvoice = func(i demo.Invoice) { log.Printf("%s: invoice %q for %q", i.Receipt, i.Number, i.Amount) }
 	log.Printf("the portal is at http://%s/", *address)
 	log.Fatal((&http.Server{Addr: *address, Handler: portal, ReadHeaderTimeout: time.Minute}).ListenAndServe())
 }
