@@ -48,7 +48,10 @@ func (p *Page) Select(ctx context.Context, target Target, choice Choice) (heard 
 	if err = scriptFailure(err, nil); err != nil && !errors.Is(err, errNewDocument) {
 		return false, err
 	}
-	return err != nil || string(answer.Result.Value) != "false", nil
+	if err == nil && string(answer.Result.Value) == "false" {
+		return false, nil
+	}
+	return true, p.afterInput(ctx, mark, "flush", nil)
 }
 
 // Offers reports whether a select has the option now.

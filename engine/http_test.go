@@ -53,8 +53,8 @@ func traceRun(t *testing.T, set *engine.Set, options engine.Options) (run httpRu
 	return run
 }
 
-// holds checks that the parts occur in order. One that starts with ! must not occur at all.
-func holds(t *testing.T, text string, parts ...string) {
+// holdsInOrder checks that the parts occur in order. One that starts with ! must not occur at all.
+func holdsInOrder(t *testing.T, text string, parts ...string) {
 	t.Helper()
 	rest, found := text, true
 	for _, part := range parts {
@@ -98,8 +98,8 @@ func TestEachVariantHasItsOwnCookies(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{"/1": testsite.Status(302, "", "Set-Cookie", "id=1", "Location", "/end"), "*": echoRequest})
 	run := runOnSite(t, site.URL, `"vars":{"n":0},"matrix":{"n":[1,2]},"steps":[{"type":"request","url":"/{{vars.n}}"},
 		{"type":"request","id":"echo","url":"{{page.url}}"},{"type":"set","id":"got","value":"{{page.url}} {{echo.4}}"},{"type":"emit"}]`, engine.Options{})
-	holds(t, run.records, `/end id=1"`, `/2 "`)
-	holds(t, run.trace, "▶ i [n=1]", "⇄ access direct (direct)", "⇢ page 1  "+site.URL+"/end", "▶ i [n=2]", "⇄ access direct (direct)")
+	holdsInOrder(t, run.records, `/end id=1"`, `/2 "`)
+	holdsInOrder(t, run.trace, "▶ i [n=1]", "⇄ access direct (direct)", "⇢ page 1  "+site.URL+"/end", "▶ i [n=2]", "⇄ access direct (direct)")
 }
 
 func TestAFailedRequestHasItsKind(t *testing.T) {
@@ -114,14 +114,14 @@ func TestAFailedRequestHasItsKind(t *testing.T) {
 		"/cut":  {`"limits":{"retry":{"backoffMs":0}}`, "network", "the connection closed"},
 	} {
 		report := runOnSite(t, site.URL+path, want[0]+`,"steps":[{"type":"request","id":"got","url":"{{start.url}}","as":"html"}]`, engine.Options{}).Recipes[0]
-		holds(t, report.ErrorKind+" "+report.Error, want[1]+" ", want[2])
+		holdsInOrder(t, report.ErrorKind+" "+report.Error, want[1]+" ", want[2])
 	}
 }
 
 func TestRetriedTriesAreNotPages(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{"/": testsite.InTurn(testsite.Status(503, "", "Retry-After", "0"), echoRequest)})
 	run := runOnSite(t, site.URL, `"steps":[{"type":"request","id":"got","url":"{{start.url}}"},{"type":"emit"}]`, engine.Options{})
-	holds(t, run.trace, "↺ "+site.URL+"/: HTTP 503, try 2 in 0 ms", "⇢ page 1", "1 emitted", "1 pages")
+	holdsInOrder(t, run.trace, "↺ "+site.URL+"/: HTTP 503, try 2 in 0 ms", "⇢ page 1", "1 emitted", "1 pages")
 }
 
 func TestIterationsBlockedTogetherRotateOnce(t *testing.T) {
@@ -136,7 +136,7 @@ func TestIterationsBlockedTogetherRotateOnce(t *testing.T) {
 		{"type":"set","id":"ns","value":[1,2,3,4]},{"type":"forEach","over":"ns","as":"n","emit":true,"steps":[{"type":"request","id":"got","url":"/{{n}}"}]}]`,
 		engine.Options{Network: engine.NetworkOptions{AccessPlugins: map[string]access.Plugin{"mine": plugin},
 			Access: &access.Config{Profiles: map[string]access.Profile{"p": {Kind: "plugin", Name: "mine"}}}}})
-	holds(t, run.trace, "[403]", "⛔ blocked", "↻ new access lease (attempt 2)", "⇄ access p (plugin "+good.URL+")", "4 emitted", "!attempt 3")
+	holdsInOrder(t, run.trace, "[403]", "⛔ blocked", "↻ new access lease (attempt 2)", "⇄ access p (plugin "+good.URL+")", "4 emitted", "!attempt 3")
 	if released != 2 {
 		t.Errorf("%d leases were released", released)
 	}
@@ -144,7 +144,7 @@ func TestIterationsBlockedTogetherRotateOnce(t *testing.T) {
 
 func TestACountryWithNoProfileGoesDirectWithAWarning(t *testing.T) {
 	run := runOnSite(t, "http://shop.test/", `"session":{"access":{"country":"de"}},"steps":[{"type":"set","id":"got","value":1}]`, engine.Options{})
-	holds(t, run.trace, "the recipe asks for the country de", "⇄ access direct (direct)")
+	holdsInOrder(t, run.trace, "the recipe asks for the country de", "⇄ access direct (direct)")
 }
 
 func TestAFetchedPageCannotNameALocalFile(t *testing.T) {
@@ -159,12 +159,12 @@ func TestAFetchedPageCannotNameALocalFile(t *testing.T) {
 		`{"type":"request","id":"got","url":"/moved"},{"type":"emit"}`,
 	} {
 		run := runOnSite(t, site.URL, `"steps":[`+steps+`]`, engine.Options{})
-		holds(t, run.records+run.trace, "!s3cret", "stopped:", "private.txt")
+		holdsInOrder(t, run.records+run.trace, "!s3cret", "stopped:", "private.txt")
 	}
 	own := `"steps":[{"type":"request","url":"/"},{"type":"request","id":"got","url":"` + files.URL(private) + `"},{"type":"emit"}]`
-	holds(t, runOnSite(t, site.URL, own, engine.Options{}).records, "s3cret")
+	holdsInOrder(t, runOnSite(t, site.URL, own, engine.Options{}).records, "s3cret")
 	refused := runOnSite(t, site.URL, own, engine.Options{Network: engine.NetworkOptions{AllowedHosts: []string{"*"}}}).Recipes[0]
-	holds(t, refused.ErrorKind+refused.Error, "host", "private.txt is outside the allowed hosts (*)")
+	holdsInOrder(t, refused.ErrorKind+refused.Error, "host", "private.txt is outside the allowed hosts (*)")
 }
 
 func TestSessionCredentialsGoOnlyWhereTheRecipePoints(t *testing.T) {
@@ -172,28 +172,28 @@ func TestSessionCredentialsGoOnlyWhereTheRecipePoints(t *testing.T) {
 	home := testsite.New(t, testsite.Pages{"/": fmt.Sprintf(`["/own","%s/b","%s/c"]`, named.URL, linked.URL), "*": echoRequest})
 	run := runOnSite(t, home.URL, `"vars":{"api":"`+named.URL+`"},"session":{"headers":{"Authorization":"key"}},"steps":[{"type":"request","id":"links","url":"/"},
 		{"type":"forEach","over":"links","as":"link","emit":true,"steps":[{"type":"request","id":"echo","url":"{{link}}"},{"type":"set","id":"got","value":"{{echo.3}}"}]}]`, engine.Options{})
-	holds(t, run.records, `"key"`, `"key"`, `null`)
-	holds(t, run.trace, "Authorization header was not sent to "+strings.TrimPrefix(linked.URL, "http://"))
+	holdsInOrder(t, run.records, `"key"`, `"key"`, `null`)
+	holdsInOrder(t, run.trace, "Authorization header was not sent to "+strings.TrimPrefix(linked.URL, "http://"))
 }
 
 func TestASecretInAQueryIsNeverShown(t *testing.T) {
 	t.Setenv("API_KEY", "k 3/y*")
 	site := testsite.New(t, testsite.Pages{"*": testsite.Status(503, "", "Retry-After", "0")})
 	run := runOnSite(t, site.URL, `"steps":[{"type":"request","id":"got","url":"/","query":{"key":"{{env.API_KEY}}"}}]`, engine.Options{AllowEnv: []string{"API_KEY"}})
-	holds(t, run.trace, "↺", "key=[env.API_KEY]", "HTTP 503 for", "!k+3")
-	holds(t, site.Requests()[0], "key=k+3%2Fy")
+	holdsInOrder(t, run.trace, "↺", "key=[env.API_KEY]", "HTTP 503 for", "!k+3")
+	holdsInOrder(t, site.Requests()[0], "key=k+3%2Fy")
 }
 
 func TestACursorThatLeadsBackEndsThePagination(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{"/": `{"next":"/2"}`, "/2": `{"next":"/2"}`})
 	run := runOnSite(t, site.URL, `"steps":[{"type":"paginate","next":{"jsonpath":"$.next"},"steps":[{"type":"request","id":"got","url":"{{page.url}}"},{"type":"emit"}]}]`, engine.Options{})
-	holds(t, run.trace, "those of an earlier page", "2 emitted")
+	holdsInOrder(t, run.trace, "those of an earlier page", "2 emitted")
 }
 
 func TestAResponsesCharsetAndTypeDecideHowItIsRead(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{"/": testsite.Status(200, "name;fee\nG\xe4vle;1\n", "Content-Type", "text/csv; charset=windows-1252")})
 	run := runOnSite(t, site.URL, `"steps":[{"type":"request","url":"/"},{"type":"extract","id":"t","kind":"table","selector":"name"},{"type":"set","id":"got","value":"{{t.rows.0.name}}"},{"type":"emit"}]`, engine.Options{})
-	holds(t, run.records+run.trace, "Gävle")
+	holdsInOrder(t, run.records+run.trace, "Gävle")
 }
 
 func TestAHookMayLiveAtAnEndpoint(t *testing.T) {
@@ -212,5 +212,5 @@ func TestAHookMayLiveAtAnEndpoint(t *testing.T) {
 	var options engine.Options
 	options.UseCallouts(file)
 	run := runOnSite(t, site.URL, `"vars":{"n":1},"steps":[{"type":"hook","id":"got","name":"vat","args":{"z":"{{vars.n}}","a":2}},{"type":"emit"}]`, options)
-	holds(t, run.records, `{"kind":"hook","name":"vat","args":{"z":1,"a":2},"context":{"recipeId":"i","scope":{"vars":{"n":1}`, `"idempotencyKey"`)
+	holdsInOrder(t, run.records, `{"kind":"hook","name":"vat","args":{"z":1,"a":2},"context":{"recipeId":"i","scope":{"vars":{"n":1}`, `"idempotencyKey"`)
 }

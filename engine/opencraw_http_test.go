@@ -104,7 +104,7 @@ func TestPublishedHookRedirectsAndDuplicates(t *testing.T) {
 	}
 	pages["/"] = index
 	if run, ran := runPublished(t, "map-quotes-authors", pages, want...); ran {
-		holds(t, run.trace, "3 emitted, 0 rejected, 1 duplicates, 5 pages")
+		holdsInOrder(t, run.trace, "3 emitted, 0 rejected, 1 duplicates, 5 pages")
 	}
 }
 
@@ -137,9 +137,9 @@ func TestPublishedFieldTypes(t *testing.T) {
 
 func TestPublishedRetryThenRotationThenPolicy(t *testing.T) {
 	if run, ran := runPublished(t, "run-blocked", testsite.Pages{}); ran {
-		holds(t, run.trace, "⇄ access", "↺", "HTTP 404, try 2", "[404]", "⛔ blocked", "↻ new access lease (attempt 2)", "⇄ access", "↺", "⛔ blocked",
+		holdsInOrder(t, run.trace, "⇄ access", "↺", "HTTP 404, try 2", "[404]", "⛔ blocked", "↻ new access lease (attempt 2)", "⇄ access", "↺", "⛔ blocked",
 			"retry 2: blocked at", "↺", "⛔ blocked", "0 emitted", "3 pages", "!attempt 3")
-		holds(t, run.Recipes[0].ErrorKind, "blocked")
+		holdsInOrder(t, run.Recipes[0].ErrorKind, "blocked")
 	}
 }
 

@@ -115,8 +115,14 @@ ocw.select = (ms, target, { Options, Add, Force, IgnoreCase }) =>
     return reachable ? way : null;
   });
 
-ocw.scrollTo = (ms, target) => until(ms, () => find(target).scrollIntoView({ block: 'center', behavior: 'instant' }));
+// A page hears of a scroll in its next frame, which a window that is out of sight may never draw.
+const nextFrame = () => new Promise((resolve) => [requestAnimationFrame(() => setTimeout(resolve)), setTimeout(resolve, 3000)]);
+
+ocw.scrollTo = (ms, target) => until(ms, () => find(target).scrollIntoView({ block: 'center', behavior: 'instant' })).then(nextFrame);
 
 ocw.height = () => (document.scrollingElement ?? document.documentElement).scrollHeight;
 
-ocw.scrollToBottom = () => scrollTo({ top: ocw.height(), behavior: 'instant' });
+ocw.scrollToBottom = () => {
+  scrollTo({ top: ocw.height(), behavior: 'instant' });
+  return nextFrame();
+};

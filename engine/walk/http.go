@@ -94,7 +94,7 @@ func httpRequest(step *recipe.Step, in *scope, url string) (fetch.Request, error
 // renderTexts renders each member of an object of text templates.
 func renderTexts(step *recipe.Step, key string, in *scope) (*value.Object, error) {
 	texts := value.NewObject()
-	if !step.Keys.Has(key) {
+	if step.Template(key) == nil {
 		return texts, nil
 	}
 	rendered, err := step.Template(key).Value(in)

@@ -147,14 +147,11 @@ func (w *Walk) sendFromPage(ctx context.Context, step *recipe.Step, in *scope, r
 }
 
 func setForm(ctx context.Context, tab *web.Tab, step *recipe.Step, in *scope, request *fetch.Request) error {
-	form, set := step.Keys.Object("form"), value.NewObject()
-	for _, name := range form.Object("set").Keys() {
-		text, err := step.Template("form.set." + name).Text(in)
-		if err != nil {
-			return err
-		}
-		set.Set(name, text)
+	set, err := renderTexts(step, "form.set", in)
+	if err != nil {
+		return err
 	}
+	form := step.Keys.Object("form")
 	fields, err := tab.FormFields(ctx, form.Text("selector"), form.Texts("omit"), set)
 	if request.Method == http.MethodGet {
 		request.URL = withPairs(request.URL, fields)
