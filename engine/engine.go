@@ -82,19 +82,16 @@ func Records(ctx context.Context, set *Set, options Options) iter.Seq2[Record, e
 			err    error
 		}
 		outcomes := make(chan outcome, 64)
-		options, onFile := options, options.OnFile
+		options := options
 		options.Sink = sink.Func(func(record *Record) error {
 			outcomes <- outcome{record: record.Clone()}
 			return nil
 		})
-		options.OnFile = func(file FileReport) {
-			if onFile != nil {
-				onFile(file)
-			}
+		options.OnFile = Also(options.OnFile, func(file FileReport) {
 			if file.Err != nil {
 				outcomes <- outcome{err: file.Err}
 			}
-		}
+		})
 		go func() {
 			defer close(outcomes)
 			report, err := Run(ctx, set, options)

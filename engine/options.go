@@ -26,6 +26,7 @@ type Options struct {
 	Locale     string   // settles ambiguous numbers and dates, unless the output recipe names one
 	AllowEnv   []string // the variables that recipes may read as env.NAME
 	Provenance bool     // give each record the origins of its values
+	Excerpts   bool     // and what surrounds them, for a page of review
 
 	Browser         BrowserOptions
 	CaptchaSolvers  map[string]Solver
@@ -84,4 +85,15 @@ type Reject struct {
 	Reason   string          `json:"reason"`
 	Record   json.RawMessage `json:"record"` // as far as it could be mapped
 	Origin   json.RawMessage `json:"origin,omitempty"`
+}
+
+// Also gives a listener that calls first, unless that is nil, and then second.
+func Also[T any](first, second func(T)) func(T) {
+	if first == nil {
+		return second
+	}
+	return func(v T) {
+		first(v)
+		second(v)
+	}
 }

@@ -5,6 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine/event"
@@ -31,8 +33,6 @@ type recipeRun struct {
 	window       int    // in worker mode
 	file         string // being committed
 	warned       map[string]bool
-	rejections   map[string]int // by field
-	reasons      map[string]string
 	emptyExtract string
 }
 
@@ -40,7 +40,7 @@ func (r *runner) newRecipeRun(in *recipe.Input, variant *value.Object) *recipeRu
 	run := &recipeRun{runner: r, in: in, vars: r.varsFor(in, variant), seen: r.seen, began: time.Now(),
 		report: &RecipeReport{RecipeID: in.ID, Variant: variant, Mode: in.Mode()},
 		most:   min(in.Limits().IntOr("maxRecords", math.MaxInt), cmp.Or(r.options.Sample.MaxRecords, math.MaxInt)),
-		warned: map[string]bool{}, rejections: map[string]int{}, reasons: map[string]string{}}
+		warned: map[string]bool{}}
 	switch r.options.Dedupe {
 	case DedupeRecipe:
 		run.seen = keySet{}
@@ -111,8 +111,13 @@ func (run *recipeRun) full() bool { return run.report.Emitted >= run.most }
 func (run *recipeRun) reject(e *walk.Emitted) {
 	field, reason := e.Rejected.Field, e.Rejected.Reason
 	run.report.Rejected++
-	run.rejections[field]++
-	run.reasons[field] = cmp.Or(run.reasons[field], reason)
+	name, _, _ := strings.Cut(field, "[") // the items of a list count as one field
+	i := slices.IndexFunc(run.report.Rejections, func(r Rejection) bool { return r.Field == name })
+	if i < 0 {
+		i = len(run.report.Rejections)
+		run.report.Rejections = append(run.report.Rejections, Rejection{Field: name, Reason: reason, File: run.file})
+	}
+	run.report.Rejections[i].Count++
 	run.Event(event.Event{Type: event.RecordReject, URL: e.Source.URL, Field: field, Reason: reason,
 		Scope: bytes.Clone(e.Scope), Mapping: bytes.Clone(e.Mapping)})
 	run.keepRejected(e, field, reason)
@@ -237,14 +242,9 @@ func (run *recipeRun) whyNothing() string {
 	if report := run.report; report.Emitted+report.Skipped+report.Duplicates > 0 {
 		return ""
 	}
-	commonest, most := "", 0
-	for field, n := range run.rejections {
-		if n > most || n == most && field < commonest {
-			commonest, most = field, n
-		}
-	}
-	if most > 0 {
-		return fmt.Sprintf("all were rejected, %d of them for %s: %s", most, commonest, run.reasons[commonest])
+	if rejections := run.report.Rejections; rejections != nil {
+		commonest := slices.MaxFunc(rejections, func(a, b Rejection) int { return a.Count - b.Count })
+		return fmt.Sprintf("all were rejected, %d of them for %s: %s", commonest.Count, commonest.Field, commonest.Reason)
 	}
 	if run.emptyExtract != "" {
 		return "the extract at " + run.emptyExtract + " found nothing"

@@ -43,7 +43,9 @@ type RecipeReport struct {
 	Item     string  `json:"item,omitempty"`
 	Mode     string  `json:"mode"`
 	event.Counts
-	DurationMs int64         `json:"durationMs"`
+	DurationMs int64 `json:"durationMs"`
+	// Rejections gives the first reason for each field or check that rejected records.
+	Rejections []Rejection   `json:"rejections,omitempty"`
 	Captchas   walk.Captchas `json:"captchas,omitzero"`
 	StoppedBy  string        `json:"stoppedBy,omitempty"`
 	Error      string        `json:"error,omitempty"`
@@ -51,6 +53,14 @@ type RecipeReport struct {
 
 	// Err is Error as a value. It is nil for a batch, whose errors belong to its files.
 	Err error `json:"-"`
+}
+
+// A Rejection counts the records that were rejected for one field.
+type Rejection struct {
+	Field  string `json:"field"`
+	Count  int    `json:"count"`
+	Reason string `json:"reason"` // of the first
+	File   string `json:"file,omitempty"`
 }
 
 // A FieldFill counts the written records in which a field has a value.

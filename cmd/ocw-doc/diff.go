@@ -86,21 +86,10 @@ func (f *diffFlags) apply(cmd *cobra.Command, set *engine.Set, options *engine.O
 		return nil, err
 	}
 	options.Exclude = append(options.Exclude, f.previous, f.changes)
-	observeRecords(options, func(record *engine.Record) { _ = comparison.Add(record) }) // a recipe's records have their key fields
+	options.OnRecord = engine.Also(options.OnRecord, func(record *engine.Record) { _ = comparison.Add(record) }) // a recipe's records have their key fields
 	return func(report *engine.Report) error {
 		result := comparison.Finish(report.Unreached())
 		cmd.PrintErrf("compared with %s:\n  %s\n", f.previous, strings.Join(result.Lines(), "\n  "))
 		return writeChanges(f.changes, result)
 	}, nil
-}
-
-// observeRecords adds an observer to those that the options have.
-func observeRecords(options *engine.Options, observe func(*engine.Record)) {
-	earlier := options.OnRecord
-	options.OnRecord = func(record *engine.Record) {
-		if earlier != nil {
-			earlier(record)
-		}
-		observe(record)
-	}
 }

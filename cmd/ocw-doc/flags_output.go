@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/review"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
 	"github.com/ocw-doc/ocw-doc/internal/files"
@@ -21,6 +23,7 @@ type outputFlags struct {
 	append  bool
 	resume  bool
 	rejects string
+	report  string
 }
 
 func addOutputFlags(cmd *cobra.Command) *outputFlags {
@@ -33,6 +36,27 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	return f
 }
 
+// addReportFlag is for commands that read a batch of files.
+func (f *outputFlags) addReportFlag(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.report, "report", "", "write a page for review to this .html `file`: records, failures, and each value in its place")
+}
+
+// review starts the page of review, if one was asked for. The caller calls finish with the run's report.
+func (f *outputFlags) review(cmd *cobra.Command, set *engine.Set, options *engine.Options) (finish func(*engine.Report) error) {
+	if f.report == "" {
+		return func(*engine.Report) error { return nil }
+	}
+	options.Exclude = append(options.Exclude, f.report)
+	page := review.Follow(set, options)
+	return func(report *engine.Report) error {
+		err := files.Replace(f.report, func(w io.Writer) error { return page.Write(w, report) })
+		if err == nil {
+			cmd.PrintErrln("review them in", f.report)
+		}
+		return err
+	}
+}
+
 // sink gives the sink that the flags name.
 func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink, err error) {
 	switch {
@@ -42,6 +66,8 @@ func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink,
 		return nil, usagef("--append needs a .jsonl --out")
 	case f.rejects != "" && files.URL(f.rejects) == files.URL(f.out):
 		return nil, usagef("--rejects and --out name the same file")
+	case f.report != "" && (!strings.HasPrefix(strings.ToLower(filepath.Ext(f.report)), ".htm") || files.URL(f.report) == files.URL(f.out)):
+		return nil, usagef("--report needs an .html file of its own")
 	case f.out == "":
 		return sink.NewStream(console.above(cmd.OutOrStdout()), 0), nil
 	case f.append:

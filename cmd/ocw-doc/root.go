@@ -16,6 +16,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Recipes:",
 		runCommand(),
 		validateCommand(),
+		testCommand(),
 		workCommand(),
 		ledgerCommand(),
 		schemaCommand(),
@@ -26,6 +27,7 @@ func newRoot() *cobra.Command {
 	)
 	addGroup(root, "Documents:",
 		readCommand(),
+		extractCommand(),
 	)
 	addGroup(root, "Web sites:",
 		scrapeCommand(),

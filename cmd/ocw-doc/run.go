@@ -32,6 +32,7 @@ and the exit status is 1 if any did. A password is taken from OCW_PASSWORD.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	f := &runFlags{engine: addEngineFlags(cmd), output: addOutputFlags(cmd), diff: addDiffFlags(cmd), parallel: 1}
+	f.output.addReportFlag(cmd)
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.in, "in", nil, "read this `path` in place of the start points: a file, a folder, a glob or - (repeatable)")
 	flags.Var(atLeast(1, &f.parallel), "parallel", "input recipes at once")
@@ -49,6 +50,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	options.In, options.Parallel, options.Watch = f.in, f.parallel, f.watch
+	options.Excerpts = f.output.report != ""
 	options.OnFile, options.Isolate = followFiles(console, f.watch), readInChild
 	if f.watch && f.output.out != "" {
 		f.output.append, f.output.resume = true, true
@@ -83,13 +85,14 @@ func (f *runFlags) write(cmd *cobra.Command, console *console, set *engine.Set, 
 	if err != nil {
 		return err
 	}
+	review := f.output.review(cmd, set, &options)
 	report, err := engine.Run(cmd.Context(), set, options)
 	console.clear()
 	err = conclude(cmd, report, errors.Join(err, finish()))
 	if !report.Began() {
 		return err
 	}
-	return cmp.Or(compare(report), err)
+	return cmp.Or(compare(report), review(report), err)
 }
 
 // conclude prints the summary of a run that began, and gives the command's error.

@@ -36,6 +36,9 @@ func printSummary(cmd *cobra.Command, report *engine.Report) {
 		}
 	}
 	for _, run := range report.Recipes {
+		for _, rejection := range run.Rejections {
+			cmd.PrintErrf("rejected: %s%s: %s%s\n", withColon(rejection.File), rejection.Field, rejection.Reason, ifAny(" (and %d more)", rejection.Count-1))
+		}
 		cmd.PrintErrln(recipeLine(run))
 	}
 }
@@ -92,4 +95,11 @@ func ifAny(format string, n int) string {
 		return ""
 	}
 	return fmt.Sprintf(format, n)
+}
+
+func withColon(name string) string {
+	if name == "" {
+		return ""
+	}
+	return name + ": "
 }

@@ -153,7 +153,7 @@ func (c *Comparison) Add(record *sink.Record) error {
 	case string(c.previous[i].Data) == string(record.Data):
 		c.result.Unchanged++
 	default:
-		if fields := c.compare("", c.previous[i].Fields(), record.Fields(), nil); fields != nil {
+		if fields := Fields(c.previous[i].Fields(), record.Fields(), c.options.Ignore); fields != nil {
 			c.changed = append(c.changed, Change{Change: "changed", Key: key, Before: c.previous[i].Data, After: slices.Clone(record.Data), Fields: fields})
 		} else {
 			c.result.Unchanged++
@@ -163,9 +163,14 @@ func (c *Comparison) Add(record *sink.Record) error {
 	return nil
 }
 
+// Fields lists the values that differ between two records, apart from those at the ignored paths.
+func Fields(before, after *value.Object, ignore []string) []FieldChange {
+	return compare("", before, after, ignore, nil)
+}
+
 // compare adds the differences below a path: objects member by member, anything else whole.
-func (c *Comparison) compare(path string, before, after any, found []FieldChange) []FieldChange {
-	if slices.Contains(c.options.Ignore, path) {
+func compare(path string, before, after any, ignore []string, found []FieldChange) []FieldChange {
+	if slices.Contains(ignore, path) {
 		return found
 	}
 	was, wasObject := before.(*value.Object)
@@ -180,7 +185,7 @@ func (c *Comparison) compare(path string, before, after any, found []FieldChange
 		path += "."
 	}
 	for _, name := range slices.Concat(was.Keys(), is.Without(was.Keys()...).Keys()) {
-		found = c.compare(path+name, was.Get(name), is.Get(name), found)
+		found = compare(path+name, was.Get(name), is.Get(name), ignore, found)
 	}
 	return found
 }

@@ -47,7 +47,7 @@ func (in *Input) placeNode(found *value.Sourced, n *jsonpath.Node) {
 		way = append(way, above)
 	}
 	slices.Reverse(way)
-	found.Origin = OriginOf(placeOfNode(in.Document.Kind, way, "$"+n.Steps()), value.ScalarText(n.Value))
+	found.Origin = OriginOf(in.Document, placeOfNode(in.Document.Kind, way, "$"+n.Steps()), value.ScalarText(n.Value))
 	if in.Document.Kind == layout.KindWorkbook && found.Origin.Cell == "" {
 		found.Value = in.placeCells(n)
 	}

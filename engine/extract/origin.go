@@ -19,14 +19,14 @@ func (in *Input) sourced(text any, place func() layout.Place) *value.Sourced {
 	}
 	found.Context = contextOf(in.Document)
 	if in.Origins {
-		found.Origin = OriginOf(place(), value.Text(text))
+		found.Origin = OriginOf(in.Document, place(), value.Text(text))
 	}
 	return found
 }
 
 // OriginOf is the origin of text at a place.
-func OriginOf(place layout.Place, text string) *value.Origin {
-	origin := &value.Origin{Page: place.Page, Slide: place.Slide, Sheet: place.Sheet, Cell: place.Cell,
+func OriginOf(doc *layout.Document, place layout.Place, text string) *value.Origin {
+	origin := &value.Origin{Document: doc, Page: place.Page, Slide: place.Slide, Sheet: place.Sheet, Cell: place.Cell,
 		Path: place.Path, Confidence: place.Confidence, Text: text}
 	if box := place.Box; box != (layout.Box{}) {
 		origin.Box = []float64{box.X0, box.Y0, box.Width(), box.Height()}

@@ -18,6 +18,7 @@ type tableRows struct {
 	keys    []string
 	columns []rowColumn
 	origins bool
+	doc     *layout.Document
 	origin  *value.Origin // of the text that the table was found in, if it is no document
 }
 
@@ -29,7 +30,7 @@ type rowColumn struct {
 
 // rowsOf picks a table's columns. patterns are those of the step's keys.
 func (r *tableRun) rowsOf(table *layout.FoundTable, patterns []layout.Pattern, header []any) *tableRows {
-	rows := &tableRows{table: table, origins: r.in.Origins && r.in.Document != nil}
+	rows := &tableRows{table: table, doc: r.in.Document, origins: r.in.Origins && r.in.Document != nil}
 	parent := contextOf(r.doc)
 	if text, ok := r.in.Value.(*value.Sourced); ok && r.in.Document == nil {
 		parent, rows.origin = cmp.Or(text.Context, parent), text.Origin
@@ -123,7 +124,7 @@ func (m *rowMaker) value(cell *layout.GridCell, column *rowColumn) any {
 		sourced.Context = column.context
 	}
 	if m.origins {
-		sourced.Origin = OriginOf(m.table.PlaceOf(cell), value.Trim(cell.Shown()))
+		sourced.Origin = OriginOf(m.doc, m.table.PlaceOf(cell), value.Trim(cell.Shown()))
 	}
 	if sourced.Display == nil && sourced.Context == nil && sourced.Origin == nil {
 		return sourced.Value

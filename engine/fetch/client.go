@@ -37,6 +37,9 @@ type Config struct {
 	RefusePrivate bool
 	InsecureTLS   bool
 	UserAgent     string // under a recipe's own
+
+	// Intercept, if set, stands between each request and the network, to record answers or to give saved ones.
+	Intercept func(request *Request, send func() (*Response, error)) (*Response, error)
 }
 
 // A Client is shared by all the runs of an engine. It is safe for concurrent use.

@@ -116,6 +116,9 @@ func (s *Session) hop(ctx context.Context, request *Request, home bool) (*Respon
 		repeat = RepeatIfUnseen
 	}
 	return s.persist(ctx, request.URL, repeat, delay, func(ctx context.Context, _ int) (*Response, error) {
+		if intercept := s.run.client.config.Intercept; intercept != nil {
+			return intercept(request, func() (*Response, error) { return s.send(ctx, request, home) })
+		}
 		return s.send(ctx, request, home)
 	})
 }

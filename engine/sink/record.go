@@ -15,6 +15,8 @@ type Record struct {
 	Key    string          // the JSON text of its key fields' values, or ""
 	Source Source
 	Origin json.RawMessage // with provenance: an object with each field's origin
+	// Excerpts, when asked for, has for each field its origin and what surrounds it. No sink writes it.
+	Excerpts json.RawMessage
 }
 
 // Source says where and when a record was made.
@@ -45,7 +47,7 @@ func (r Record) Origins() map[string]*value.Origin {
 
 // Clone gives a record that shares no bytes with r.
 func (r Record) Clone() Record {
-	r.Data, r.Origin = bytes.Clone(r.Data), bytes.Clone(r.Origin)
+	r.Data, r.Origin, r.Excerpts = bytes.Clone(r.Data), bytes.Clone(r.Origin), bytes.Clone(r.Excerpts)
 	return r
 }
 

@@ -70,7 +70,7 @@ func (w *Walk) emit(ctx context.Context, step *recipe.Step, output string, in *s
 func (w *Walk) mapRecord(ctx context.Context, e *emission, in *scope) (mapping.Result, error) {
 	now := time.Now().UTC()
 	e.env = mapping.Env{Scope: in, RecipeID: w.Recipe.ID, URL: w.secrets.hide(in.page.url), Now: value.Instant{Time: now},
-		Locale: w.Options.Locale, Origins: w.Options.Origins, Debug: w.Options.Debug}
+		Locale: w.Options.Locale, Origins: w.Options.origins(), Debug: w.Options.Debug}
 	if len(w.Recipe.Hooks) > 0 {
 		e.env.Hook = in.callHook
 	}
@@ -87,8 +87,11 @@ func (w *Walk) encode(e *Emitted, result mapping.Result, in *scope) (err error) 
 	if rejection := result.Rejected; rejection != nil {
 		e.Rejected = &mapping.Rejection{Field: rejection.Field, Reason: w.secrets.hide(rejection.Reason)}
 	}
-	if w.Options.Origins {
+	if w.Options.Provenance {
 		e.Origin = encodeOrigins(result.Origins)
+	}
+	if e.Excerpts = nil; w.Options.Excerpts {
+		e.Excerpts = w.excerpts(result.Origins)
 	}
 	if w.Options.Debug {
 		e.Scope, e.Mapping = []byte(value.JSON(w.preview(in.snapshot()))), []byte(value.JSON(w.preview(result.Trace)))
@@ -130,7 +133,7 @@ func (e *Emitted) encodeFields(output *mapping.Output, data *value.Object) (err 
 	return nil
 }
 
-func encodeOrigins(origins map[string]*value.Origin) json.RawMessage {
+func encodeOrigins[O any](origins map[string]O) json.RawMessage {
 	if len(origins) == 0 {
 		return json.RawMessage("{}")
 	}

@@ -94,7 +94,7 @@ func (w *Walk) find(step *recipe.Step, in *scope, input extract.Input) ([]any, e
 			return nil, err
 		}
 	}
-	input.First, input.Origins = !step.Keys.Bool("many"), w.Options.Origins
+	input.First, input.Origins = !step.Keys.Bool("many"), w.Options.origins()
 	input.Warn = func(message string) { w.warn("%s: %s", step.Path, message) }
 	matches, err := find(&input)
 	if input.Document == nil {

@@ -54,7 +54,7 @@ func (h *Held) Record(e *Emitted) error {
 		for _, text := range [...]string{e.Key, e.Source.RecipeID, e.Source.URL, e.Source.Item} {
 			frame = append(binary.AppendUvarint(frame, uint64(len(text))), text...)
 		}
-		for _, part := range [...][]byte{e.Data, e.Origin, e.Filled, e.Prints, e.Scope, e.Mapping, rare} {
+		for _, part := range [...][]byte{e.Data, e.Origin, e.Filled, e.Prints, e.Scope, e.Mapping, rare, e.Excerpts} {
 			frame = append(binary.AppendUvarint(frame, uint64(len(part))), part...)
 		}
 		return frame
@@ -162,7 +162,7 @@ func replayFrame(frame []byte, record *Emitted, out Output, succeeded bool) erro
 func (e *Emitted) decode(frame []byte) error {
 	millis, n := binary.Varint(frame)
 	frame, e.Source.EmittedAt = frame[max(n, 0):], time.UnixMilli(millis).UTC()
-	var parts [11][]byte
+	var parts [12][]byte
 	for i := range parts {
 		length, n := binary.Uvarint(frame)
 		if n <= 0 || length > uint64(len(frame)-n) {
@@ -179,7 +179,7 @@ func (e *Emitted) decode(frame []byte) error {
 		}
 	}
 	e.Data, e.Origin, e.Filled, e.Prints, e.Scope, e.Mapping = parts[4], parts[5], parts[6], parts[7], parts[8], parts[9]
-	if e.Rejected, e.Source.UnreadPages = nil, nil; parts[10] == nil {
+	if e.Excerpts, e.Rejected, e.Source.UnreadPages = parts[11], nil, nil; parts[10] == nil {
 		return nil
 	}
 	var rare extras

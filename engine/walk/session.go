@@ -23,17 +23,18 @@ import (
 
 // Options are what the runner decides for every walk.
 type Options struct {
-	Documents batch.Options
-	Network   *fetch.Client
-	Notify    func(event.Event) // takes the events that belong to no one task
-	Hooks     map[string]Hook
-	Locale    string
-	AllowEnv  []string
-	Origins   bool
-	DryRun    bool // stop before the commit step
-	Worker    bool // sessions are windows, so keep applies
-	Debug     bool // records carry their scope and the mapping's trace
-	Tracing   bool // every event is wanted, not only warnings
+	Documents  batch.Options
+	Network    *fetch.Client
+	Notify     func(event.Event) // takes the events that belong to no one task
+	Hooks      map[string]Hook
+	Locale     string
+	AllowEnv   []string
+	Provenance bool
+	Excerpts   bool
+	DryRun     bool // stop before the commit step
+	Worker     bool // sessions are windows, so keep applies
+	Debug      bool // records carry their scope and the mapping's trace
+	Tracing    bool // every event is wanted, not only warnings
 
 	Browsers              *web.Browsers
 	Solvers               map[string]web.Solver
@@ -142,3 +143,5 @@ func (s *Session) newWalk(task Task) *Walk {
 	}
 	return w
 }
+
+func (o *Options) origins() bool { return o.Provenance || o.Excerpts }

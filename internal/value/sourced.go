@@ -1,6 +1,7 @@
 package value
 
 import (
+	"fmt"
 	"iter"
 	"sync"
 )
@@ -38,6 +39,24 @@ type Origin struct {
 	Confidence float64 `json:"confidence,omitempty"` // of OCR, from 0 to 1
 	Candidates int     `json:"candidates,omitempty"` // set when several different matches were found
 	Model      string  `json:"model,omitempty"`      // set when a model proposed the value
+
+	Document Handle `json:"-"`
+}
+
+// sureFrom is the OCR confidence from which a value needs no second look.
+const sureFrom = 0.85
+
+// Doubt gives the reason for a person to check the value, or "".
+func (o *Origin) Doubt() string {
+	switch {
+	case o.Model != "":
+		return "proposed by the model " + o.Model
+	case o.Confidence > 0 && o.Confidence < sureFrom:
+		return fmt.Sprintf("read by OCR with %.0f%% confidence", o.Confidence*100)
+	case o.Candidates > 1:
+		return fmt.Sprintf("the first of %d different candidates", o.Candidates)
+	}
+	return ""
 }
 
 // A Context is a body of text that follows one number and date convention.

@@ -1,0 +1,128 @@
+package main
+
+import (
+	"bufio"
+	"io"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine/batch"
+	"github.com/ocw-doc/ocw-doc/engine/define"
+	"github.com/ocw-doc/ocw-doc/engine/extract"
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+func extractCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "extract KIND SELECTOR PATH...",
+		Short: "Ask documents one question, with no recipe",
+		Long: `Run one extract on documents, and print a line of JSON for each match, with its origin.
+KIND is label, section, table, regex, region, jsonpath, css or xpath. Each key of an extract step is a flag.`,
+		Example: `  ocw-doc extract section '^Governing Law$' contracts/
+  ocw-doc extract label 'Total|Amount due' --first invoices/
+  ocw-doc extract table '^Item' --columns '{"item": "^Item", "price": "^Price"}' prices.xlsx`,
+		Args: cobra.MinimumNArgs(3),
+	}
+	documents := addDocumentFlags(cmd)
+	first := cmd.Flags().Bool("first", false, "only the first match of each document")
+	step := addStepFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if step.Set("kind", args[0]); args[1] != "" {
+			step.Set("selector", args[1])
+		}
+		if problems := recipe.StepShape().Validate(step); problems != nil {
+			return usagef("%s: %s", problems[0].Path, problems[0].Message)
+		}
+		find, err := extract.Compile(args[1], step)
+		if err != nil {
+			return usageError{err}
+		}
+		return printDocuments(cmd, documents.options(cmd), batch.List(args[2:]), func(file files.File, doc *layout.Document, w io.Writer) error {
+			matches, err := find(&extract.Input{Document: doc, First: *first, Origins: true, Warn: doc.Warn})
+			switch {
+			case extract.IsNoMatch(err):
+				doc.Warn("no match: " + err.Error())
+				return nil
+			case err == nil && len(matches) == 0:
+				doc.Warn("no match")
+			case err == nil && *first:
+				matches = matches[:1]
+			}
+			if err != nil {
+				return err
+			}
+			return printMatches(w, file.Path, matches)
+		})
+	}
+	return cmd
+}
+
+func printMatches(w io.Writer, file string, matches []any) error {
+	out := bufio.NewWriter(w)
+	for _, match := range matches {
+		line := value.NewObject("file", file, "value", match)
+		if sourced, ok := match.(*value.Sourced); ok && sourced.Origin != nil {
+			origin, err := value.FromGo(sourced.Origin)
+			if err != nil {
+				return err
+			}
+			line.Set("origin", origin)
+		}
+		text, err := value.AppendJSON(out.AvailableBuffer(), line)
+		if err != nil {
+			return err
+		}
+		_, _ = out.Write(append(text, '\n')) // Flush reports it
+	}
+	return out.Flush()
+}
+
+// addStepFlags adds a flag for each key of the extracts, and gives the step that they fill.
+func addStepFlags(cmd *cobra.Command) *value.Object {
+	step := value.NewObject("type", "extract")
+	keys := []define.Key{define.May("take", define.Text(), "what to take of each match: text, html, value, json or attr:NAME")}
+	for _, kind := range extract.Kinds() {
+		keys = append(keys, kind.Keys...)
+	}
+	capital := regexp.MustCompile(`[A-Z]`)
+	for _, key := range keys {
+		name := strings.ToLower(capital.ReplaceAllString(key.Name, "-$0"))
+		if cmd.Flags().Lookup(name) != nil {
+			continue
+		}
+		usage, _, _ := strings.Cut(strings.ReplaceAll(key.Doc, "`", ""), ". ")
+		if flag := cmd.Flags().VarPF(keyFlag{step, key}, name, "", strings.TrimSuffix(usage, ".")); key.Shape.Type == define.TypeBool {
+			flag.NoOptDefVal = "true"
+		}
+	}
+	return step
+}
+
+// A keyFlag sets one key of a step. Any value but text is written as JSON.
+type keyFlag struct {
+	step *value.Object
+	key  define.Key
+}
+
+func (k keyFlag) String() string { return "" }
+
+func (k keyFlag) Type() string {
+	if k.key.Shape.Type == define.TypeList || k.key.Shape.Type == define.TypeMap {
+		return "json"
+	}
+	return strings.Replace(string(k.key.Shape.Type), "boolean", "bool", 1)
+}
+
+func (k keyFlag) Set(text string) (err error) {
+	var v any = text
+	if k.key.Shape.Type != define.TypeText {
+		v, err = value.ParseJSON(text)
+	}
+	k.step.Set(k.key.Name, v)
+	return err
+}
