@@ -166,7 +166,7 @@ func BenchmarkAgreements(b *testing.B) {
 		in = contracts
 	}
 	options := engine.Options{In: []string{in}}
-	options.Documents.OCR.Off = true
+	options.Documents.Read.OCR.Off = true
 	b.ReportAllocs()
 	for b.Loop() {
 		runSet(b, agreementsRecipe(b), options)
