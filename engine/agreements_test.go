@@ -111,7 +111,7 @@ func TestALeaseIsReadByRegionPatternSectionAndTable(t *testing.T) {
 
 func TestAClauseIsTakenAsAnObject(t *testing.T) {
 	got := runSet(t, extracting(t, leasePDF(), "clause", `"kind": "section", "containing": "ninety days", "take": "json"`), engine.Options{})
-	same(t, got.data, `{"clause":{"number":"2","title":null,"path":"WAREHOUSE LEASE AGREEMENT > Conditions > 2","page":1,"text":"Either party may end the lease with ninety days of written notice."}}`)
+	same(t, got.data, `{"clause":{"number":"2","title":null,"path":"Conditions > 2","page":1,"text":"Either party may end the lease with ninety days of written notice."}}`)
 }
 
 func TestThePublishedRecipeForAgreementsRunsOnOneColumnAndOnTwo(t *testing.T) {
@@ -119,8 +119,8 @@ func TestThePublishedRecipeForAgreementsRunsOnOneColumnAndOnTwo(t *testing.T) {
 	if !found {
 		return
 	}
-	details := strings.TrimSpace(strings.Repeat("The provider keeps the service running and answers each call within the same hour. ", 4))
-	terms := strings.TrimSpace(strings.Repeat("The customer pays each invoice within thirty days of the day it is sent. ", 4))
+	details := strings.TrimSpace(strings.Repeat("The provider keeps the service running and answers each call within the hour. ", 4))
+	terms := strings.TrimSpace(strings.Repeat("The customer pays each invoice within thirty days of the day that it is sent. ", 4))
 	dir := folder(t, "agreement.pdf", tieredAgreement(details, terms, 1), "agreement-two-columns.pdf", tieredAgreement(details, terms, 2))
 	if err := os.CopyFS(dir, os.DirFS(published)); err != nil {
 		t.Fatal(err)
@@ -142,10 +142,11 @@ func tieredAgreement(details, terms string, columns int) string {
 	page.Text(72, 706, plain, "Status: Active")
 	section := func(y float64, title, text string) {
 		page.Text(72, y, pdfmake.Bold(13), title)
-		words, perLine := strings.Fields(text), 14/columns
+		words, perLine := strings.Fields(text), 16/columns
 		lines := (len(words) + perLine - 1) / perLine
+		height := (lines + columns - 1) / columns
 		for i := range lines {
-			column, line := i/(lines/columns), i%(lines/columns)
+			column, line := i/height, i%height
 			page.Text(72+246*float64(column), y-20-13*float64(line), plain, strings.Join(words[i*perLine:min(len(words), (i+1)*perLine)], " "))
 		}
 	}

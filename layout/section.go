@@ -122,8 +122,11 @@ func matchesRow(p Pattern, row string, wraps bool) bool {
 	if !wraps || endsSentence(row) {
 		return p.MatchString(row)
 	}
+	if opensLower(row) {
+		return false
+	}
 	at := p.FindStringSubmatchIndex(row)
-	return at != nil && at[0] == 0 && at[1] == len(row) && !opensLower(row)
+	return at != nil && at[0] == 0 && at[1] == len(row)
 }
 
 // endOfRow gives the end of what a mere row heads: the next title, or the end of the section around it.

@@ -103,6 +103,7 @@ func (r *Regexp) Matcher() *Matcher { return &Matcher{pattern: r} }
 type Matcher struct {
 	pattern *Regexp
 	err     error
+	uses    int
 }
 
 // MatchString reports whether s holds a match.
@@ -110,14 +111,30 @@ func (m *Matcher) MatchString(s string) bool {
 	if m.err != nil || len(s) >= longText || m.pattern.sticky {
 		return m.FindStringSubmatchIndex(s) != nil
 	}
+	if m.rulesOut(s) {
+		return false
+	}
 	found, err := m.pattern.engine.MatchString(s)
 	m.fail(err)
 	return found
 }
 
+// rulesOut reports whether a short text lacks a literal that any match holds.
+// Only a matcher that tests many texts, such as every row of a document, pays for the plan.
+func (m *Matcher) rulesOut(s string) bool {
+	if m.uses++; m.uses < manyTexts || len(s) >= longText {
+		return false
+	}
+	needed := m.pattern.plan().needed
+	return needed != nil && needed.index(s, 0) < 0
+}
+
 // FindStringSubmatchIndex gives the byte offsets of the first match and its groups.
 // A group that took no part has -1 for both.
 func (m *Matcher) FindStringSubmatchIndex(s string) []int {
+	if m.rulesOut(s) {
+		return nil
+	}
 	for match := range m.All(s) {
 		return slices.Clone(match)
 	}

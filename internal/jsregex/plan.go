@@ -12,6 +12,7 @@ type node = syntax.RegexNode
 type plan struct {
 	atStart  bool       // the pattern begins with ^
 	literals *scanner   // nil when no literal is required
+	needed   *scanner   // a literal that every match holds, wherever it starts
 	before   bool       // the literal is in a lookbehind that the pattern begins with
 	others   []*scanner // further literals that every match holds
 	lead     reach      // from the start of a match to its literal
@@ -30,8 +31,12 @@ func newPlan(pattern string, options syntax.ParseOptions) *plan {
 		behind:  reachOf(lookbehinds(tree.Root)),
 		ahead:   reachOf(sequence),
 	}
-	if best := required(sequence); best != nil && !p.atStart {
-		p.literals, p.lead, p.others = newScanner(best.literals), reachOf(best.before), otherLiterals(sequence)
+	best := required(sequence)
+	if best != nil {
+		p.needed = newScanner(best.literals)
+	}
+	if best != nil && !p.atStart {
+		p.literals, p.lead, p.others = p.needed, reachOf(best.before), otherLiterals(sequence)
 	} else if len(sequence) > 0 && sequence[0].T == syntax.NtPosLook && sequence[0].Options&syntax.RightToLeft != 0 {
 		if best := required(flatten(forwards(sequence[0].Children[0]))); best != nil {
 			p.literals, p.before = newScanner(best.literals), true

@@ -11,6 +11,9 @@ import (
 // longText is the size from which a plan pays for its making.
 const longText = 256
 
+// manyTexts is the number of short texts from which it does.
+const manyTexts = 16
+
 // A window is a part of a text in which the matches that start from first to last are those of the whole.
 type window struct{ start, first, last, end int }
 
