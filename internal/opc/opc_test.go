@@ -42,22 +42,22 @@ func TestPartNamesIgnoreCaseAndSlashes(t *testing.T) {
 
 func TestScannerVisitsChildrenWhateverIsLeftUnread(t *testing.T) {
 	var seen []string
-	err := Scan("part", strings.NewReader(`<?xml version="1.0"?><w:a><w:b id="1" r:id = 'x'><c/><c>no</c></w:b><e/><t>1 &lt; <![CDATA[&2]]></t></w:a>`), func(x *Scanner) {
+	err := scan("part", strings.NewReader(`<?xml version="1.0"?><w:a><w:b id="1" r:id = 'x'><c/><c>no</c></w:b><e/><t>1 &lt; <![CDATA[&2]]></t></w:a>`), func(x *Scanner) {
 		for x.Child(1) {
-			seen = append(seen, string(x.Prefix())+string(x.Name())+x.AttrText("id")+x.RelationshipID())
+			seen = append(seen, string(x.Name())+x.AttrText("id")+x.RelationshipID())
 			if string(x.Name()) == "t" {
 				seen = append(seen, string(x.Text()))
 			}
 		}
 	})
-	if got := strings.Join(seen, "|"); err != nil || got != "wb1x|e|t|1 < &2" {
+	if got := strings.Join(seen, "|"); err != nil || got != "b1x|e|t|1 < &2" {
 		t.Fatal(got, err)
 	}
 }
 
 func TestBadXMLIsAnError(t *testing.T) {
 	for xml, want := range map[string]error{"<a><b>": fault.ErrDamaged, "<a><b c='": fault.ErrDamaged, "": fault.ErrDamaged, strings.Repeat("<a>", 5000): fault.ErrLimit} {
-		if err := Scan("part", strings.NewReader(xml), (*Scanner).Skip); !errors.Is(err, want) {
+		if err := scan("part", strings.NewReader(xml), (*Scanner).Skip); !errors.Is(err, want) {
 			t.Errorf("%.20q: %v", xml, err)
 		}
 	}

@@ -33,9 +33,9 @@ func (p *Package) ScanRecords(name, record string, read func(x *Records)) error 
 	}
 	defer part.Close()
 	input, _ := recordsBuffers.Get().(*bufio.Reader)
-	input.Reset(AsUTF8(part))
+	input.Reset(asUTF8(part))
 	records := &Records{input: input, end: []byte(record + ">")}
-	err = Scan(name, recordFeeder{records}, func(x *Scanner) {
+	err = scan(name, recordFeeder{records}, func(x *Scanner) {
 		records.Scanner = x
 		read(records)
 	})

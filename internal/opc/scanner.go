@@ -40,7 +40,7 @@ type Scanner struct {
 	taken  int  // bytes that have become tokens
 	err    error
 
-	name, local []byte
+	local       []byte
 	rest        []byte // a start tag's attributes, or the characters
 	literal     bool   // the characters are CDATA
 	text, spare []byte
@@ -60,11 +60,11 @@ func (p *Package) Scan(name string, read func(x *Scanner)) error {
 		return err
 	}
 	defer part.Close()
-	return Scan(name, AsUTF8(part), read)
+	return scan(name, asUTF8(part), read)
 }
 
-// Scan is [Package.Scan] for XML that is already open, in UTF-8.
-func Scan(name string, xml io.Reader, read func(x *Scanner)) error {
+// scan is [Package.Scan] for XML that is already open, in UTF-8.
+func scan(name string, xml io.Reader, read func(x *Scanner)) error {
 	x, _ := scanners.Get().(*Scanner)
 	x.events.Reset(xml)
 	x.part, x.depth, x.taken, x.empty, x.err = name, 0, 0, false, nil
@@ -79,8 +79,8 @@ func Scan(name string, xml io.Reader, read func(x *Scanner)) error {
 	return err
 }
 
-// AsUTF8 decodes a part that opens with the byte-order mark of UTF-16, its only other allowed encoding.
-func AsUTF8(part io.Reader) io.Reader {
+// asUTF8 decodes a part that opens with the byte-order mark of UTF-16, its only other allowed encoding.
+func asUTF8(part io.Reader) io.Reader {
 	head := make([]byte, 2)
 	n, _ := io.ReadFull(part, head) // an error comes again with the next read
 	whole := io.MultiReader(bytes.NewReader(head[:n]), part)
@@ -162,7 +162,7 @@ func (x *Scanner) setName(tag []byte) {
 			local = end + 1
 		}
 	}
-	x.name, x.local, x.rest = tag[:end], tag[local:end], tag[end:]
+	x.local, x.rest = tag[local:end], tag[end:]
 }
 
 // Depth counts the open elements, the one just started included.
@@ -201,9 +201,6 @@ func (x *Scanner) Skip() {
 
 // Name is the current tag's name without its prefix.
 func (x *Scanner) Name() []byte { return x.local }
-
-// Prefix is the current tag's prefix, as written.
-func (x *Scanner) Prefix() []byte { return x.name[:max(0, len(x.name)-len(x.local)-1)] }
 
 // AppendChars appends the characters that the scanner stands on.
 func (x *Scanner) AppendChars(dst []byte) []byte {
