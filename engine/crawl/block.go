@@ -2,8 +2,11 @@ package crawl
 
 import (
 	"bytes"
+	"encoding/binary"
 	"fmt"
 	"net/http"
+	"strings"
+	"sync"
 
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
 )
@@ -44,14 +47,50 @@ func DetectBlock(response *fetch.Response) Block {
 	if !isHTML(response) {
 		return Block{}
 	}
-	head := bytes.ToLower(response.Body[:min(len(response.Body), challengeSize)])
-	for _, marker := range [...]string{"just a moment...", "cf-browser-verification", "_cf_chl_opt", "attention required! | cloudflare",
-		"captcha-delivery.com", "px-captcha", "incapsula incident id", "errors.edgesuite.net", "sec-if-cpt-container"} {
-		if bytes.Contains(head, []byte(marker)) {
-			return Block{Reason: fmt.Sprintf("a challenge page (%s)", marker)}
-		}
+	if marker := findMarker(response.Body[:min(len(response.Body), challengeSize)]); marker != "" {
+		return Block{Reason: fmt.Sprintf("a challenge page (%s)", marker)}
 	}
 	return Block{}
+}
+
+// markers are in lower case, and none is shorter than markerStride+3.
+var markers = [...]string{"just a moment...", "cf-browser-verification", "_cf_chl_opt", "attention required! | cloudflare",
+	"captcha-delivery.com", "px-captcha", "incapsula incident id", "errors.edgesuite.net", "sec-if-cpt-container"}
+
+const markerStride = 7
+
+// markerQuads has the four-byte pieces that begin within a marker's first stride.
+var markerQuads = sync.OnceValue(func() *[1 << 13]bool {
+	var quads [1 << 13]bool
+	for _, marker := range markers {
+		for i := range markerStride {
+			quads[quadAt([]byte(marker), i)] = true
+		}
+	}
+	return &quads
+})
+
+// quadAt hashes four bytes, in either case, to 13 bits.
+func quadAt(text []byte, i int) uint32 {
+	return (binary.LittleEndian.Uint32(text[i:]) | 0x20202020) * 0x9e3779b1 >> 19
+}
+
+// findMarker runs on every page, so it samples one place in each stride and looks closer only there.
+func findMarker(page []byte) string {
+	quads := markerQuads()
+	for i := 0; i+4 <= len(page); i += markerStride {
+		if !quads[quadAt(page, i)] {
+			continue
+		}
+		for start := max(0, i-markerStride+1); start <= i; start++ {
+			for _, marker := range markers {
+				if end := start + len(marker); page[start]|0x20 == marker[0]|0x20 && end <= len(page) && strings.EqualFold(string(page[start:end]), marker) {
+					return marker
+				}
+			}
+		}
+	}
+	return ""
 }
 
 // isInterstitial reports whether a page's very title is a challenge's, so that it holds nothing else.

@@ -62,10 +62,17 @@ func (l *Loader) browserSession(ctx context.Context, key tierSession) (*web.Sess
 		b.tiers[key.tier] = web.NewBrowsers(options, l.client)
 	}
 	session, err := b.tiers[key.tier].Open(ctx, key.network, web.Options{Keys: l.sessionKeys(), Profile: profile})
-	if err == nil {
-		b.sessions[key] = session
+	if err != nil {
+		return nil, err
 	}
-	return session, err
+	if profile != "" { // a profile forgets its session cookies when its last window closes
+		if _, err := session.NewTab(ctx); err != nil {
+			session.Close()
+			return nil, err
+		}
+	}
+	b.sessions[key] = session
+	return session, nil
 }
 
 // forget drops a session whose browser has died, so that the next page starts another.

@@ -301,6 +301,15 @@ func TestOnlyProxiesThatWorkAreUsedAndNeverNone(t *testing.T) {
 	has(t, err, "no proxy works: HTTP 502")
 }
 
+func TestEachMarkerIsFoundAtAnyOffsetInAnyCase(t *testing.T) {
+	for _, marker := range markers {
+		for offset := range 2 * markerStride {
+			equal(t, findMarker([]byte(strings.Repeat("x", offset)+strings.ToUpper(marker))), marker)
+			equal(t, findMarker([]byte(strings.Repeat("x", offset)+marker[:len(marker)-1])), "")
+		}
+	}
+}
+
 func TestBlocksAtTheTopTier(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{
 		"/":          links("/refused", "/mitigated", "/wall", "/empty", "/article") + "<h1>Home</h1>",

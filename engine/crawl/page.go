@@ -9,6 +9,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/crawl/content"
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/internal/weburl"
 	"github.com/ocw-doc/ocw-doc/layout"
 	"github.com/ocw-doc/ocw-doc/markup"
@@ -99,15 +100,19 @@ func (p *Page) convert(wholePage bool) (content.Article, error) {
 
 // writeFenced writes data as a block of code, since it has no prose to convert.
 func writeFenced(w io.Writer, doc *layout.Document) error {
-	source, err := doc.RowText()
+	data, err := doc.Tree, error(nil)
+	if doc.Kind == layout.KindXML {
+		data, err = doc.Markup()
+	}
 	if err != nil {
 		return err
 	}
+	source := value.Text(data)
 	longest := 2
-	for run := range strings.FieldsFuncSeq(source.String, func(r rune) bool { return r != '`' }) {
+	for run := range strings.FieldsFuncSeq(source, func(r rune) bool { return r != '`' }) {
 		longest = max(longest, len(run))
 	}
-	_, err = fmt.Fprintf(w, "%s%s\n%s\n%[1]s", strings.Repeat("`", longest+1), doc.Kind, strings.TrimSpace(source.String))
+	_, err = fmt.Fprintf(w, "%s%s\n%s\n%[1]s", strings.Repeat("`", longest+1), doc.Kind, strings.TrimSpace(source))
 	return err
 }
 

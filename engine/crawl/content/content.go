@@ -97,7 +97,9 @@ func titleOf(main, page *html.Node) string {
 		in  *html.Node
 		tag atom.Atom
 	}{{main, atom.H1}, {page, atom.Title}} {
-		heading := first(place.in, func(n *html.Node) bool { return n.DataAtom == place.tag && n.Namespace == "" && value.Trim(dom.Text(n)) != "" })
+		heading := first(place.in, func(n *html.Node) bool {
+			return n.DataAtom == place.tag && n.Namespace == "" && value.Trim(dom.Text(n)) != ""
+		})
 		if heading != nil {
 			return value.Collapse(dom.Text(heading))
 		}

@@ -13,6 +13,8 @@ type Job struct {
 	Depth     int      `json:"depth,omitempty"` // links followed from a start URL
 	Site      string   `json:"site,omitempty"`  // the host that a sweep stays on; empty for a start URL
 	Ancestors []string `json:"ancestors,omitempty"`
+
+	row int64 // in a Local's table
 }
 
 // An Outcome is what became of a leased job.

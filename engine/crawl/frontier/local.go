@@ -136,7 +136,7 @@ func (l *Local) Finish(_ context.Context, outcome Outcome) error {
 
 func (l *Local) finish(outcome Outcome) error {
 	job := outcome.Job
-	first, err := l.pages.end(keyOf(job.Hop, job.URL))
+	first, err := changed(l.pages.finishRow.Exec(job.row))
 	if err == nil && outcome.Landed != "" && outcome.Landed != job.URL {
 		first, err = l.pages.end(keyOf(job.Hop, outcome.Landed))
 	}

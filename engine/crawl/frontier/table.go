@@ -15,7 +15,7 @@ import (
 
 var format = statedb.Format{
 	ID: 0x6f637766, Version: 1,
-	Pragmas: "pragma locking_mode = exclusive; pragma journal_mode = wal; pragma synchronous = normal",
+	Pragmas: "pragma locking_mode = exclusive; pragma journal_mode = wal; pragma synchronous = normal; pragma cache_size = -8192",
 	// A page's job is null once it is finished.
 	Tables: `create table pages (id integer primary key, key integer not null unique, job text);
 		create table progress (crawl text not null, mark text not null)`,
@@ -24,11 +24,12 @@ var format = statedb.Format{
 // A table is the file. Writes gather in one open transaction, which a checkpoint commits.
 // They take no context: a statement that was interrupted would roll the whole transaction back.
 type table struct {
-	db                     *sql.DB
-	conn                   *sql.Conn
-	insert, finish, unread *sql.Stmt
-	read                   int64 // the last id handed out
-	exhausted              bool  // nothing was added since
+	db                *sql.DB
+	conn              *sql.Conn
+	insert, unread    *sql.Stmt
+	finish, finishRow *sql.Stmt // rows end nearly in order, so the second touches few pages of the file
+	read              int64     // the last id handed out
+	exhausted         bool      // nothing was added since
 }
 
 func openTable(path string) (*table, error) {
@@ -49,6 +50,7 @@ func openTable(path string) (*table, error) {
 	err = t.exec("begin immediate")
 	t.insert = prepare("insert or ignore into pages (key, job) values (?, ?)")
 	t.finish = prepare("update pages set job = null where key = ? and job is not null")
+	t.finishRow = prepare("update pages set job = null where id = ? and job is not null")
 	t.unread = prepare("select id, job from pages where id > ? and job is not null order by id limit 256")
 	if err != nil {
 		return nil, errors.Join(err, t.close())
@@ -64,7 +66,7 @@ func (t *table) exec(query string, args ...any) error {
 func (t *table) commit() error { return t.exec("commit; begin immediate") }
 
 func (t *table) close() error {
-	for _, statement := range []*sql.Stmt{t.insert, t.finish, t.unread} {
+	for _, statement := range []*sql.Stmt{t.insert, t.finish, t.finishRow, t.unread} {
 		if statement != nil {
 			_ = statement.Close()
 		}
@@ -114,6 +116,7 @@ func (t *table) next() (jobs []Job, err error) {
 		if err != nil {
 			return nil, err
 		}
+		job.row = t.read
 		jobs = append(jobs, job)
 	}
 	t.exhausted = len(jobs) == 0
