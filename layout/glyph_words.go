@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"slices"
 	"unicode"
 	"unicode/utf8"
 )
@@ -27,7 +28,10 @@ type wordDraft struct {
 
 // addWords cuts the glyphs of one row into words.
 func (b *pageBuilder) addWords(glyphs []Glyph) {
-	var tracking float32 // the letter-spacing in force
+	gaps := spacing{word: wordGap}
+	if slices.ContainsFunc(glyphs, func(g Glyph) bool { return g.Rune == ' ' }) {
+		gaps.word = narrowSpace // its writer spells its spaces, so a lesser gap is only uneven setting
+	}
 	spaces, reach := 0, float32(0)
 	for i := 0; i < len(glyphs); {
 		g := &glyphs[i]
@@ -43,7 +47,7 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 		if i > 0 && isMark(g, &glyphs[i-1]) || i+1 < len(glyphs) && isMark(g, &glyphs[i+1]) {
 			word.style |= Raised
 		}
-		i, spaces = b.readWord(glyphs, i, &word, &tracking), 0
+		i, spaces = b.readWord(glyphs, i, &word, &gaps), 0
 		word.to = int32(len(b.text))
 		b.text = append(b.text, ' ')
 		b.words = append(b.words, word)
@@ -51,7 +55,7 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 }
 
 // readWord takes the glyphs of the word that starts at i, and gives the index after its last.
-func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, tracking *float32) int {
+func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, gaps *spacing) int {
 	text, start := b.text, i
 	for {
 		g := &glyphs[i]
@@ -73,8 +77,8 @@ func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, tracking 
 		}
 		n := &glyphs[next]
 		gap := n.X - word.x1
-		if next > i+1 && gap > spaceGap*n.Size+*tracking ||
-			gap > wordGap*n.Size && (next > i+1 || !letterSpaced(glyphs[i:], i == start, tracking)) ||
+		if next > i+1 && gap > spaceGap*n.Size+gaps.letter ||
+			gap > gaps.word*n.Size && (next > i+1 || !gaps.insideWord(glyphs[i:], i == start)) ||
 			gap < -2*kernOverlap*n.Size && !unicode.Is(unicode.M, n.Rune) && !unicode.Is(unicode.M, g.Rune) ||
 			(n.Y != g.Y || n.Size != g.Size || n.Style != g.Style) && !word.admits(n, g, text[word.from:]) {
 			break
@@ -116,16 +120,22 @@ func isNoteMark(mark rune, text []byte) bool {
 		return false
 	}
 	last, _ := utf8.DecodeLastRune(text)
-	return !unicode.IsLetter(last) || unicode.IsDigit(mark) && utf8.RuneCount(text) > 2
+	return !unicode.IsLetter(last) || unicode.IsDigit(mark) && utf8.RuneCount(text) > 3
 }
 
 func gapAfter(glyphs []Glyph, i int) float32 { return glyphs[i+1].X - glyphs[i].X - glyphs[i].Advance }
 
-// letterSpaced reports whether the gap after the first glyph, though wide, lies inside a word.
-func letterSpaced(glyphs []Glyph, startsWord bool, tracking *float32) bool {
+// spacing is how a row is set.
+type spacing struct {
+	word   float32 // the least gap between words, as a share of the font size
+	letter float32 // the letter-spacing in force, in points
+}
+
+// insideWord reports whether the gap after the first glyph, though wide, lies inside a word.
+func (s *spacing) insideWord(glyphs []Glyph, startsWord bool) bool {
 	gap, size := gapAfter(glyphs, 0), max(glyphs[0].Size, glyphs[1].Size)
 	switch {
-	case gap <= wordGap*size, *tracking > 0 && distance32(gap, *tracking) < wordGap*size:
+	case gap <= s.word*size, s.letter > 0 && distance32(gap, s.letter) < wordGap*size:
 		return true
 	case isIdeograph(glyphs[0].Rune) && isIdeograph(glyphs[1].Rune):
 		return gap < ideographGap*size
@@ -138,11 +148,11 @@ func letterSpaced(glyphs []Glyph, startsWord bool, tracking *float32) bool {
 		letters = letters && unicode.IsLetter(glyphs[even+1].Rune)
 		even++
 	}
-	*tracking = 0
+	s.letter = 0
 	if even == 3 && letters || even >= 2 && gap < narrowSpace*size {
-		*tracking = gap
+		s.letter = gap
 	}
-	return *tracking > 0
+	return s.letter > 0
 }
 
 func isIdeograph(r rune) bool {

@@ -58,7 +58,7 @@ func (p *painter) paintAppearance(annotation object.Value) bool {
 	fit := matrix{0: to.Width() / from.Width(), 3: to.Height() / from.Height(), 4: to.X0, 5: to.Y0}
 	fit.shift(-from.X0, -from.Y0)
 	outer, first := p.state, len(p.out.Glyphs)
-	p.ctm, p.res = fit.then(&p.ctm), p.resourcesOf(p.catalog.Get("AcroForm").Get("DR"))
+	p.ctm, p.res = fit.then(&p.ctm), p.resourcesOf(p.form().resources)
 	p.veiled = annotation.Get("CA").FloatOr(1) < 1
 	p.paintForm(form)
 	p.state = outer
@@ -78,7 +78,7 @@ func (p *painter) paintWidget(widget object.Value) {
 	case field.kind == "Tx" && field.flags&fieldPassword != 0:
 	case field.kind == "Tx" || field.kind == "Ch":
 		text, first, unknown := strings.Join(field.texts(), "\n"), len(p.out.Glyphs), p.unknown
-		stale := p.catalog.Get("AcroForm").Get("NeedAppearances").True() || field.kind == "Ch" || field.flags&fieldComb != 0
+		stale := p.form().stale || field.kind == "Ch" || field.flags&fieldComb != 0
 		if p.paintAppearance(widget) && (text == "" || !stale && p.unknown == unknown && p.spells(first, text, widget)) {
 			return
 		}

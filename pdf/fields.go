@@ -20,6 +20,17 @@ const (
 	fieldComb        = 1 << 24
 )
 
+// formDefaults are what all of a form's widgets share.
+type formDefaults struct {
+	resources object.Value
+	stale     bool // the appearances do not show the values
+}
+
+func (r *reader) readFormDefaults() formDefaults {
+	form := r.catalog.Get("AcroForm")
+	return formDefaults{form.Get("DR"), form.Get("NeedAppearances").True()}
+}
+
 // A field is what a widget and its ancestors say together.
 type field struct {
 	kind           string

@@ -40,6 +40,7 @@ type reader struct {
 	forms       map[object.Identity]*formXObject
 	formBytes   int // held by forms
 	layers      func() map[object.Identity]bool
+	form        func() formDefaults
 	tags        func() *tagTree
 	unprotected []byte // a copy for pdftoppm, of a file that needs a password
 	lost        int    // pages of which nothing could be read
@@ -51,7 +52,7 @@ func Read(ctx context.Context, source layout.Source, options layout.ReadOptions)
 	defer fault.Recover(&err)
 	opened := layout.NewDocument(ctx, layout.KindPDF, "pdf", source.Name)
 	r := &reader{ctx: ctx, options: options, warn: opened.Warn}
-	r.layers, r.tags = sync.OnceValue(r.hiddenLayers), sync.OnceValue(r.readTags)
+	r.layers, r.tags, r.form = sync.OnceValue(r.hiddenLayers), sync.OnceValue(r.readTags), sync.OnceValue(r.readFormDefaults)
 	if err := r.open(source); err != nil {
 		return nil, err
 	}

@@ -99,7 +99,7 @@ func (c *composite) text(code uint32) string {
 	if !ok {
 		return c.predefined.text(code)
 	}
-	if characters := collection(c.ordering); int(cid) < len(characters) && characters[cid] != 0 {
+	if characters := collectionOf(c.ordering).characters; int(cid) < len(characters) && characters[cid] != 0 {
 		return string(characters[cid])
 	}
 	glyph := cid
@@ -115,7 +115,9 @@ func (c *composite) width(code uint32, shown rune) float64 {
 		if c.predefined.halfWidth && code < 0x100 && !c.vertical {
 			return 0.5
 		}
-		cid = uint32(slices.Index(collection(c.ordering), shown))
+		if cid, ok = collectionOf(c.ordering).cids()[shown]; !ok {
+			cid = math.MaxUint32
+		}
 	}
 	width := c.fallback
 	if s := c.widths.find(cid); s != nil {

@@ -6,6 +6,7 @@ import (
 	"embed"
 	"encoding/binary"
 	"io"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf16"
@@ -78,27 +79,48 @@ func legacyText(e encoding.Encoding, highBits uint32) func(uint32) string {
 //go:embed data/*.gz
 var collectionFiles embed.FS
 
-var collections sync.Map
+// A collection is one of Adobe's orderings of Chinese, Japanese or Korean glyphs.
+type collection struct {
+	characters []rune // by CID
+	cids       func() map[rune]uint32
+}
 
-// collection gives the character of each CID in one of Adobe's orderings, or nil.
-func collection(ordering string) []rune {
-	if characters, ok := collections.Load(ordering); ok {
-		return characters.([]rune)
+var collections = map[string]func() collection{
+	"CNS1": lazyCollection("CNS1"), "GB1": lazyCollection("GB1"), "Japan1": lazyCollection("Japan1"), "Korea1": lazyCollection("Korea1"),
+}
+
+// collectionOf gives an empty collection for an ordering that it does not know.
+func collectionOf(ordering string) collection {
+	if load := collections[ordering]; load != nil {
+		return load()
 	}
-	packed, err := collectionFiles.ReadFile("data/" + ordering + ".gz")
-	if err != nil {
-		return nil
+	return collection{cids: func() map[rune]uint32 { return nil }}
+}
+
+func lazyCollection(ordering string) func() collection {
+	return sync.OnceValue(func() collection {
+		packed, _ := collectionFiles.ReadFile("data/" + ordering + ".gz")
+		z, err := gzip.NewReader(bytes.NewReader(packed))
+		if err != nil {
+			panic(err) // the file is part of the program
+		}
+		data, _ := io.ReadAll(z)
+		characters, previous := make([]rune, len(data)/4), rune(0)
+		for cid := range characters {
+			previous += rune(binary.BigEndian.Uint32(data[4*cid:]))
+			characters[cid] = previous
+		}
+		return collection{characters, sync.OnceValue(func() map[rune]uint32 { return firstCIDs(characters) })}
+	})
+}
+
+// firstCIDs covers the alphabets, whose glyphs differ in width. Ideographs have the font's default.
+func firstCIDs(characters []rune) map[rune]uint32 {
+	cids := map[rune]uint32{}
+	for cid, r := range slices.Backward(characters) {
+		if r < 0x3400 || r >= 0xFF00 {
+			cids[r] = uint32(cid)
+		}
 	}
-	z, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil
-	}
-	data, _ := io.ReadAll(z)
-	characters, previous := make([]rune, len(data)/4), rune(0)
-	for cid := range characters {
-		previous += rune(binary.BigEndian.Uint32(data[4*cid:]))
-		characters[cid] = previous
-	}
-	collections.Store(ordering, characters)
-	return characters
+	return cids
 }

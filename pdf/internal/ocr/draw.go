@@ -94,13 +94,28 @@ func (d *drafter) stem(l *line, w word) float64 {
 	return stemWidth(d.Pixels, w.box, height) / height
 }
 
+// boldWords finds the words whose stems are clearly thicker than the body's, and doubtful ones beside them.
+func (d *drafter) boldWords(l *line) []bool {
+	const sure, doubtful = 1.3, 1.15
+	weights, bold := make([]float64, len(l.words)), make([]bool, len(l.words))
+	for i, w := range l.words {
+		weights[i] = d.stem(l, w) / max(d.bodyStem, 0.01)
+		bold[i] = weights[i] > sure || i > 0 && bold[i-1] && weights[i] > doubtful
+	}
+	for i := len(bold) - 2; i >= 0; i-- {
+		bold[i] = bold[i] || bold[i+1] && weights[i] > doubtful
+	}
+	return bold
+}
+
 func (d *drafter) drawLine(l *line) {
-	const emShare, boldStem = 0.92, 1.3
+	const emShare = 0.92
+	bold := d.boldWords(l)
 	middle := float64(l.box.Min.X+l.box.Max.X) / 2
 	baseline := float64(l.box.Max.Y) + l.offset + l.slope*float64(l.box.Dx())/2
 	_, y := d.place(middle, baseline)
 	size := d.lineHeight(l) / emShare * d.scale
-	for _, w := range l.words {
+	for i, w := range l.words {
 		runes := []rune(w.text)
 		if len(runes) == 0 || d.isRule(w) {
 			continue
@@ -111,7 +126,7 @@ func (d *drafter) drawLine(l *line) {
 		if l.angle != 0 { // read from the bottom up
 			x, y := d.place(float64(l.box.Max.X), float64(w.box.Max.Y))
 			g.X, g.Y, g.Angle, length = float32(x), float32(y), 90, float64(w.box.Dy())*d.scale
-		} else if d.bodyStem > 0 && d.stem(l, w) > boldStem*d.bodyStem {
+		} else if bold[i] {
 			g.Style = layout.Bold
 		}
 		if slices.ContainsFunc(runes, layout.RightToLeft) {

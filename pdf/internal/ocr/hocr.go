@@ -103,12 +103,13 @@ func (s *sheet) sureLetters() (sure int) {
 	return sure
 }
 
-func (s *sheet) isSure() bool {
-	all := 0
+func (s *sheet) isSure() bool { return 5*s.sureLetters() >= 3*s.letters() }
+
+func (s *sheet) letters() (all int) {
 	for _, l := range s.lines {
 		for _, w := range l.words {
 			all += len(w.text)
 		}
 	}
-	return 5*s.sureLetters() >= 3*all
+	return all
 }

@@ -102,13 +102,22 @@ func (p Picture) recognise(ctx context.Context, languages string, turn int) (*re
 		r.Pixels = turned(p.Pixels, turn)
 		r.rules = findRules(r.Pixels, p.DPI)
 	}
-	output, messages, err := r.tesseract(ctx, "-l", languages, "--psm", "3", "-c", "tessedit_create_hocr=1")
+	const wholePage, scatteredWords = "3", "11"
+	err := r.readWords(ctx, languages, wholePage)
+	if err == nil && r.letters() == 0 { // a word or two are too few for it to see a page in
+		err = r.readWords(ctx, languages, scatteredWords)
+	}
+	return r, err
+}
+
+func (r *reading) readWords(ctx context.Context, languages, mode string) error {
+	output, messages, err := r.tesseract(ctx, "-l", languages, "--psm", mode, "-c", "tessedit_create_hocr=1")
 	if _, missing, ok := strings.Cut(messages, "Failed loading language '"); ok {
 		missing, _, _ = strings.Cut(missing, "'")
-		return nil, fault.New("", "install it (Debian: tesseract-ocr-"+strings.ReplaceAll(missing, "_", "-")+")", "%w, and Tesseract lacks the language %s", fault.ErrNeedsOCR, missing)
+		return fault.New("", "install it (Debian: tesseract-ocr-"+strings.ReplaceAll(missing, "_", "-")+")", "%w, and Tesseract lacks the language %s", fault.ErrNeedsOCR, missing)
 	}
 	r.sheet = parseHOCR(output)
-	return r, err
+	return err
 }
 
 // Read adds the words and rules of a picture to a drawing, and sets its size. Glyphs that the

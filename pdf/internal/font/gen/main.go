@@ -69,7 +69,7 @@ func metrics(folder string) (out []byte) {
 func collection(path string) []byte {
 	hex := func(digits string) int { return int(must(strconv.ParseInt(digits, 16, 32))) }
 	var characters []int
-	for _, m := range matches(`(?m)^<(\w{4})>\s*(?:<(\w{4})>\s*)?<(\w{4})(\w{4})?\w*>`, path) {
+	for _, m := range matches(`(?m)^<(\w{4})> *(?:<(\w{4})> *)?<(\w{4})(\w{4})?\w*>`, path) {
 		first, last, character := hex(m[1]), hex(m[1]), hex(m[3])
 		if m[2] != "" {
 			last = hex(m[2])
