@@ -14,7 +14,7 @@ const (
 )
 
 func gapBefore(words []wordDraft, i int) float32 {
-	return (words[i].x0 - words[i-1].x1) / max(words[i].size, words[i-1].size)
+	return (words[i].x0 - words[i-1].x1 - 2*words[i].tracking) / max(words[i].size, words[i-1].size)
 }
 
 // markCells decides which words of a row start a cell.

@@ -8,16 +8,18 @@ import (
 
 // Gaps between glyphs, as shares of the font size.
 const (
-	wordGap      = 0.12 // a wider gap is a space
-	spaceGap     = 0.03 // a space glyph counts if it leaves this much room
-	narrowSpace  = 0.19 // no font's space is narrower
-	ideographGap = 0.45 // justification spreads ideographs, which have no spaces between them
-	raisedShift  = 0.2  // a smaller glyph this far up is a mark
+	wordGap      = 0.12  // a wider gap is a space
+	spaceGap     = 0.03  // a space glyph counts if it leaves this much room
+	unevenGap    = 0.155 // text hinted for a screen leaves up to this between letters
+	narrowSpace  = 0.19  // no font's space is narrower
+	ideographGap = 0.45  // justification spreads ideographs, which have no spaces between them
+	raisedShift  = 0.2   // a smaller glyph this far up is a mark
 )
 
 // A wordDraft is a word whose text still lies in the builder's buffer, followed there by a space.
 type wordDraft struct {
 	x0, x1, y, size     float32
+	tracking            float32 // the letter-spacing that widens the gap before it
 	from, to            int32
 	style               Style
 	heading, confidence uint8
@@ -30,7 +32,7 @@ type wordDraft struct {
 func (b *pageBuilder) addWords(glyphs []Glyph) {
 	gaps := spacing{word: wordGap}
 	if slices.ContainsFunc(glyphs, func(g Glyph) bool { return g.Rune == ' ' }) {
-		gaps.word = narrowSpace // its writer spells its spaces, so a lesser gap is only uneven setting
+		gaps.word = unevenGap // its writer spells its spaces, so a lesser gap is only uneven setting
 	}
 	spaces, reach := 0, float32(0)
 	for i := 0; i < len(glyphs); {
@@ -44,6 +46,7 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 		if spaces > 0 && distance32(reach, g.X) < kernOverlap*g.Size {
 			word.spaces = uint8(min(spaces, 255))
 		}
+		word.tracking = gaps.letter
 		if i > 0 && isMark(g, &glyphs[i-1]) || i+1 < len(glyphs) && isMark(g, &glyphs[i+1]) {
 			word.style |= Raised
 		}
@@ -144,8 +147,14 @@ func (s *spacing) insideWord(glyphs []Glyph, startsWord bool) bool {
 	}
 	// Even gaps after each of several letters are spacing; after digits or symbols they may be a table or a formula.
 	even, letters := 1, unicode.IsLetter(glyphs[0].Rune) && unicode.IsLetter(glyphs[1].Rune)
-	for even < 3 && even+1 < len(glyphs) && glyphs[even+1].Rune != ' ' && distance32(gapAfter(glyphs, even), gap) < 0.08*size {
-		letters = letters && unicode.IsLetter(glyphs[even+1].Rune)
+	for i := 1; even < 3 && i < min(len(glyphs)-1, 8); i++ {
+		if distance32(gapAfter(glyphs, i), gap) >= 0.08*size && glyphs[i].Rune != ' ' {
+			break
+		}
+		if glyphs[i].Rune == ' ' || glyphs[i+1].Rune == ' ' {
+			continue
+		}
+		letters = letters && unicode.IsLetter(glyphs[i+1].Rune)
 		even++
 	}
 	s.letter = 0

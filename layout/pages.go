@@ -154,8 +154,8 @@ func (d *Document) readPage(number int) (page *Page, err error) {
 
 func (b *pageBuilder) build(drawing *Drawing) *Page {
 	page := &Page{NeedsOCR: drawing.NeedsOCR}
-	angled, accented := surveyGlyphs(drawing.Glyphs)
-	if angled {
+	angled, accented, ideographic := surveyGlyphs(drawing.Glyphs)
+	if ideographic && findVertical(drawing.Glyphs) || angled {
 		page.Turn = turnUpright(drawing)
 		page.Angled = b.takeAngled(drawing)
 	}

@@ -146,7 +146,7 @@ func fieldValue(widgets []object.Value) any {
 		}
 	case f.kind == "Sig":
 		if !f.value.Get("Contents").Exists() {
-			return nil
+			break
 		}
 		signature := value.NewObject("type", "signature", "verified", false)
 		setTexts(signature, f.value, "Name", "name", "M", "date", "Reason", "reason", "Location", "location")
@@ -160,7 +160,7 @@ func fieldValue(widgets []object.Value) any {
 	case len(texts) > 0:
 		return texts[0]
 	}
-	return nil
+	return value.Null{}
 }
 
 // readFields gives each field's value by its full name. Widgets are taken from the pages too,

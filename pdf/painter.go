@@ -81,12 +81,14 @@ type operand struct {
 const maxSaved = 4096
 
 func (p *painter) paintPage(r *reader, node *pageNode, out *layout.Drawing) error {
-	p.pageState = pageState{reader: r, node: node, out: out, res: r.resourcesOf(node.resources), damaged: !node.dict.Exists()}
+	p.pageState = pageState{reader: r, node: node, out: out, res: r.resourcesOf(node.resources)}
 	p.content, p.inks, p.patches, p.strips = p.content[:0], p.inks[:0], p.patches[:0], p.strips[:0]
 	var frame matrix
 	out.Width, out.Height, frame = node.frame()
 	p.begin(frame)
-	for stream := range node.dict.Get("Contents").Items() {
+	contents := node.dict.Get("Contents")
+	p.damaged = !contents.Exists() && (!node.dict.Exists() || node.dict.Dangles("Contents"))
+	for stream := range contents.Items() {
 		content, err := stream.Stream(p.content)
 		p.content = append(content, '\n')
 		if p.note(err); p.err != nil || p.note(limits.PDFStream.Check(int64(len(p.content)))) {
@@ -169,6 +171,7 @@ func (p *painter) run(content []byte) {
 			p.execute(&s)
 			p.operands = p.operands[:0]
 		case object.End:
+			p.withinLimits()
 			return
 		}
 	}

@@ -195,6 +195,16 @@ func (v Value) Get(key string) Value {
 	return Value{}
 }
 
+// Dangles reports whether a member refers to an object that the file has lost.
+func (v Value) Dangles(key string) bool {
+	for name, member := range v.members {
+		if string(name) == key {
+			return member.kind == reference && !member.resolve().Exists()
+		}
+	}
+	return false
+}
+
 // Members walks a dictionary in the file's order.
 func (v Value) Members() iter.Seq2[string, Value] {
 	return func(yield func(string, Value) bool) {
