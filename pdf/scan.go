@@ -22,9 +22,7 @@ func (r *reader) readScan(ctx context.Context, number int, imageDPI float64, int
 		return false, err
 	}
 	if r.unprotected == nil {
-		if r.unprotected, err = r.file.WithoutPassword(); err != nil {
-			return false, err
-		}
+		r.unprotected = r.file.WithoutPassword()
 	}
 	// pdftoppm takes no notice of UserUnit.
 	pixels, err := ocr.Render(ctx, r.unprotected, number, dpi*r.pages[number-1].unit())

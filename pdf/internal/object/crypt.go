@@ -1,14 +1,12 @@
 package object
 
 import (
-	"bufio"
 	"bytes"
 	"crypto/aes"
 	"crypto/cipher"
 	"crypto/md5"
 	"crypto/rc4"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/pdfcpu/pdfcpu/pkg/pdfcpu"
@@ -47,7 +45,7 @@ func (f *File) unlock(password string) error {
 	key, err := f.deriveKey(stub, "")
 	if err != nil && password != "" {
 		key, err = f.deriveKey(stub, password)
-		f.password = password
+		f.locked = true
 	}
 	switch {
 	case errors.Is(err, pdfcpu.ErrWrongPassword) && password == "":
@@ -67,70 +65,14 @@ func (f *File) unlock(password string) error {
 	return nil
 }
 
-func (f *File) readWhole(data []byte, password string) (*model.Context, error) {
+func (f *File) deriveKey(stub []byte, password string) ([]byte, error) {
 	configuration := model.NewStatelessConfiguration()
 	configuration.UserPW, configuration.OwnerPW = password, password
-	return pdfcpu.Read(f.ctx, bytes.NewReader(data), configuration)
-}
-
-func (f *File) deriveKey(stub []byte, password string) ([]byte, error) {
-	read, err := f.readWhole(stub, password)
+	read, err := pdfcpu.Read(f.ctx, bytes.NewReader(stub), configuration)
 	if err != nil {
 		return nil, err
 	}
 	return read.EncKey, nil
-}
-
-// WithoutPassword gives the file in a form that another program can open, so that
-// the password need not stand on a command line, where other users could see it.
-func (f *File) WithoutPassword() ([]byte, error) {
-	if f.password == "" {
-		return f.data, nil
-	}
-	read, err := f.readWhole(f.data, f.password)
-	if err != nil {
-		return nil, Damaged("the PDF cannot be decrypted for OCR: " + err.Error())
-	}
-	var out bytes.Buffer
-	read.Cmd, read.Write.Writer = model.DECRYPT, bufio.NewWriter(&out)
-	if err := pdfcpu.WriteContext(f.ctx, read); err != nil {
-		return nil, Damaged("the PDF cannot be decrypted for OCR: " + err.Error())
-	}
-	err = read.Write.Flush()
-	return out.Bytes(), err
-}
-
-// keyStub is a PDF with no pages and the same encryption. pdfcpu parses all of a file that it is given.
-func keyStub(settings Value, id []byte) []byte {
-	stub := []byte("%PDF-1.7\n")
-	var table []byte
-	for i, body := range []string{"<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[]/Count 0>>", string(appendDirect(nil, settings, 4))} {
-		table = fmt.Appendf(table, "%010d 00000 n \n", len(stub))
-		stub = fmt.Appendf(stub, "%d 0 obj\n%s\nendobj\n", i+1, body)
-	}
-	const ending = "xref\n0 4\n0000000000 65535 f \n%strailer\n<</Size 4/Root 1 0 R/Encrypt 3 0 R/ID[<%x><%[2]x>]>>\nstartxref\n%d\n%%%%EOF\n"
-	return fmt.Appendf(stub, ending, table, id, len(stub))
-}
-
-// appendDirect writes dictionaries of scalars, to a depth, with their references resolved.
-func appendDirect(out []byte, v Value, depth int) []byte {
-	switch {
-	case v.kind == Dict && depth > 0 && len(out) < 1<<16:
-		out = append(out, "<<"...)
-		for key, member := range v.Members() {
-			out = appendDirect(fmt.Appendf(out, "/%s ", key), member, depth-1)
-		}
-		return append(out, ">>"...)
-	case v.kind == Number:
-		return fmt.Appendf(out, "%d", v.Int())
-	case v.kind == Name:
-		return fmt.Appendf(out, "/%s", v.data)
-	case v.kind == Word:
-		return append(out, v.data...)
-	case v.IsString():
-		return fmt.Appendf(out, "<%x>", v.Bytes())
-	}
-	return append(out, "null"...)
 }
 
 func (c *crypt) method(filter Value) method {

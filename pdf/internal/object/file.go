@@ -24,7 +24,7 @@ type File struct {
 	packs      map[int]*pack
 	trailers   []Value // newest first
 	crypt      *crypt
-	password   string // if one was needed
+	locked     bool // it needed a password
 	rebuilt    bool
 	foundPacks []int // object streams that a rebuild has yet to open
 	depth      int   // of object streams being opened
