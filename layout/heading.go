@@ -183,10 +183,11 @@ func (r headingReader) titleAt(h *heading, i, at int) {
 	p := &r.body[i]
 	rest := p.shown[at:]
 	end := leadEnd(p, at)
-	if h.level > 0 && len(rest) <= maxTitleBytes && (!endsItem(rest) || end == 0 && !hasVerb(rest)) || end == 0 && r.isTitle(i, at) {
+	if h.level > 0 && len(rest) <= maxTitleBytes && (!opensLower(rest) || wordCount(rest) < 8) && (!endsItem(rest) || end == 0 && !hasVerb(rest)) || end == 0 && r.isTitle(i, at) {
 		end, h.ownLine = len(rest), true
 	}
-	if end == 0 {
+	if end < 3 && h.level == 0 {
+		h.ownLine = false
 		return
 	}
 	h.title = strings.TrimRight(rest[:end], " \t.:-–—")
@@ -245,7 +246,8 @@ func (r headingReader) isTitle(i, at int) bool {
 		return true
 	}
 	// A title in small letters is known only by the text that it heads.
-	if wordCount(text) > 10 || hasVerb(text) || i+1 == len(r.body) || endsSentence(text) && wordCount(text) > 5 {
+	if wordCount(text) > 10 || hasVerb(text) || i+1 == len(r.body) || endsSentence(text) && wordCount(text) > 5 ||
+		closingMark(text) == ':' && wordCount(text) > 2 {
 		return false
 	}
 	next, own := r.body[i+1].markerAt(0), p.markerAt(0)
@@ -253,7 +255,7 @@ func (r headingReader) isTitle(i, at int) bool {
 }
 
 func mayOpenTitle(text string) bool {
-	text = strings.TrimPrefix(text, "[")
+	text = strings.TrimLeft(text, "[*] ")
 	return opensUpper(text) || opensCaseless(text) || len(text) > 2 && unicode.IsDigit(rune(text[0])) && strings.ContainsFunc(text, unicode.IsUpper) ||
 		len(text) > 2 && opensUpper(text[1:]) && opensLower(text) // "eCommerce"
 }
@@ -294,6 +296,10 @@ func phraseEnd(text string) int {
 			}
 		case ':':
 			if after := strings.TrimLeft(text[i+1:], " \t"); len(after) < len(text)-i-1 && (len(text) > 80 || !isTitleCase(after)) {
+				return i
+			}
+		case '-':
+			if text[i+1] == ' ' && len(text) > 80 && opensUpper(text[i+2:]) {
 				return i
 			}
 		case '\t', '\n':
@@ -386,7 +392,7 @@ func leadsParagraph(h *heading, p *paragraph) bool {
 	if h.look.style != 0 || h.look.capitals {
 		return strings.ContainsAny(between, ".:-–—\n") && wordCount(h.title) <= 10
 	}
-	return strings.Contains(between, ".") && wordCount(h.title) <= 5 && len(h.title) > 3 && isTitleCase(h.title)
+	return strings.Contains(between, ".") && wordCount(h.title) <= 5 && len(lastWord(h.title)) > 3 && isTitleCase(h.title) && !strings.Contains(h.title, ":")
 }
 
 func isCompanyName(text string) bool {

@@ -195,7 +195,7 @@ func (n *nester) closes(h *heading, s *Section) bool {
 		if h.weight() < 3 {
 			return h.weight() > 0 && h.goesOn() && h.marker.Bracket == 0 && isPreamble(o.title) && len(s.Children) > 0
 		}
-		adjoins := len(s.Children) == 0 && h.first-o.last <= 2 && (o.ownLine || !h.ownLine)
+		adjoins := len(s.Children) == 0 && h.first-o.last <= 2 && (o.ownLine || !h.ownLine) && (h.look.size < 1.08 || h.first == o.last+1)
 		return isPreamble(o.title) || !adjoins && !o.look.larger(h.look) && (s.Parent == nil || !s.Parent.head.goesOn())
 	case h.marker.Rank == numbering.NoKeyword && h.indent > o.indent+12 && o.weight() > 0:
 		return false

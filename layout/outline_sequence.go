@@ -200,7 +200,7 @@ func (h *heading) isConfirmed() bool {
 	case h.level > 0:
 		return true
 	case m.Bare:
-		return linked && (h.titled() || h.prev != nil && h.prev.prev != nil || h.next != nil && (h.prev != nil || h.next.next != nil)) || distinct && h.look.larger(look{size: 1})
+		return linked && (h.titled() || h.prev != nil && h.prev.prev != nil || h.next != nil && (h.prev != nil || h.next.next != nil)) || distinct && h.look.larger(look{size: 1}) && m.Last() < 100
 	case linked:
 		return true
 	case m.Rank != numbering.NoKeyword:

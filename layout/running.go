@@ -71,9 +71,38 @@ func findRunningRows(drawn []*Page) []bodyPage {
 				p.peel(repeats[i], r-1, -1)
 			}
 		}
-		p.body = p.keptRows()
+	}
+	markStrays(pages)
+	for i := range pages {
+		pages[i].body = pages[i].keptRows()
 	}
 	return pages
+}
+
+// markStrays finds running rows that lie away from any edge, by their likeness to those that were peeled.
+// The first page is spared, since its title may be the header of the others.
+func markStrays(pages []bodyPage) {
+	type imprint struct {
+		x, size int
+		text    string
+	}
+	imprintOf := func(row *Row) imprint { return imprint{int(row.Cells[0].X0), int(row.size()), row.Cells[0].Text} }
+	peeled := map[imprint]int{}
+	for i := range pages {
+		for r, role := range pages[i].roles {
+			if role != 0 {
+				peeled[imprintOf(&pages[i].rows[r])]++
+			}
+		}
+	}
+	for i := 1; i < len(pages) && len(peeled) > 0; i++ {
+		p := &pages[i]
+		for r := range p.rows {
+			if p.roles[r] == 0 && len(p.rows[r].Cells) == 1 && p.standsOff(r, -1) && p.standsOff(r, 1) && peeled[imprintOf(&p.rows[r])] >= max(3, len(pages)/2) {
+				p.roles[r] = RoleHeader
+			}
+		}
+	}
 }
 
 func (p *bodyPage) keptRows() []Row {
@@ -113,7 +142,7 @@ func (p *bodyPage) peel(repeats []repetition, edge, step int) {
 	whole := depth == runningDepth || depth == len(p.rows)
 	for ; depth > 0; depth-- {
 		r := edge + (depth-1)*step
-		apart := p.standsOff(r, step) || repeats[r] == onMostPages && depth == 1 && len(p.rows[r].Cells) == 1
+		apart := p.standsOff(r, step) || repeats[r] == onMostPages && (depth == 1 || len(p.rows[r].Cells[0].Text) > 50)
 		if repeats[r] == pageNumber || apart && (!whole || p.within(r, runningInset)) {
 			break
 		}

@@ -192,7 +192,7 @@ func repetitionOf(pages []bodyPage, group []sighting, i int) (found repetition) 
 	s := group[i]
 	page := &pages[s.page]
 	row := &page.rows[s.row]
-	often := len(group) >= 3 && 4*len(group) >= len(pages)
+	often := len(group) >= 3 && (4*len(group) >= len(pages) || len(row.Cells[0].Text) > 30)
 	for _, j := range [...]int{i - 1, i + 1} {
 		if j < 0 || j == len(group) {
 			continue
@@ -208,7 +208,7 @@ func repetitionOf(pages []bodyPage, group []sighting, i int) (found repetition) 
 		level := math.Abs(pages[o.page].rows[o.row].Bottom-row.Bottom) < 4 && page.within(s.row, runningBand)
 		switch {
 		case isFormLine(row) && !page.within(s.row, runningInset):
-		case level && often && 3*len(group) >= 2*len(pages):
+		case often && len(row.Cells) == 1 && (level && 3*len(group) >= 2*len(pages) || len(row.Cells[0].Text) > 50 && 2*len(group) >= len(pages)):
 			return onMostPages
 		case often:
 			found = repeatedOften

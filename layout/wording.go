@@ -82,7 +82,8 @@ func isTitleCase(text string) bool {
 func isMinorWord(word string) bool {
 	switch word {
 	case "a", "an", "the", "and", "or", "and/or", "nor", "but", "of", "to", "in", "on", "at", "by", "for", "from", "with", "without", "upon",
-		"under", "as", "into", "after", "before", "between", "during", "against", "regarding", "not", "be", "etc", "this", "its", "per", "than", "that", "over", "vs":
+		"under", "as", "into", "after", "before", "between", "during", "against", "regarding", "not", "be", "etc", "this", "its", "per", "than", "that", "over", "vs",
+		"which", "if", "when", "within", "through", "about", "up", "out":
 		return true
 	}
 	return false

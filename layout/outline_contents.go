@@ -8,8 +8,6 @@ import (
 	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
 
-// The matter around the clauses of a document: its list of contents and its signature blocks.
-
 // findContents marks the paragraphs that list headings: lines that lead to a page number,
 // and runs of titles that come again further on.
 func findContents(body []paragraph, headings []*heading) []bool {
@@ -141,74 +139,6 @@ func holdsNoText(body []paragraph, a, b *heading) bool {
 func isEmptyAnnex(a, b *heading) bool {
 	return a.marker.Rank == numbering.Annex && b.marker.Rank == numbering.Annex && b.first == a.last+1 && a.level == 0 && a.titled() && b.titled() &&
 		(a.look.same(b.look) && !a.look.center)
-}
-
-// addSignatureBlocks puts a stop where each signature block starts, and drops the names in it that looked like headings.
-func addSignatureBlocks(body []paragraph, headings []*heading) []*heading {
-	starts := make([]*heading, len(body))
-	for _, h := range headings {
-		if !h.dropped {
-			starts[h.first], starts[h.last] = h, h
-		}
-	}
-	isName := func(i int) bool {
-		h := starts[i]
-		return h == nil || !h.numbered() && h.level == 0 && h.look.size < 1.15 && !namesSignatures(h.title)
-	}
-	isShort := func(i int) bool {
-		text := body[i].shown
-		return len(text) < 100 && (!endsItem(text) || isCapitals(text) || isTitleCase(text)) && body[i].Table == nil
-	}
-	count := len(headings)
-	for i := 0; i < len(body); i++ {
-		formula := opensTestimonium(body[i].shown)
-		if !formula && !holdsSignature(&body[i]) || body[i].Role > RoleTable || starts[i] != nil && (starts[i].numbered() || starts[i].level > 0) {
-			continue
-		}
-		from := i
-		for !formula && from > 0 && i-from < 4 && isName(from-1) && isShort(from-1) {
-			from--
-		}
-		for i+1 < len(body) && isName(i+1) && (isShort(i+1) || holdsSignature(&body[i+1]) || opensTestimonium(body[i+1].shown)) {
-			i++
-		}
-		for _, h := range starts[from : i+1] {
-			if h != nil && !(h.last == i && i+1 < len(body) && i > from && h.ownLine) { // the last may head what follows
-				h.dropped = true
-			}
-		}
-		headings = append(headings, &heading{first: from, last: from, start: body[from].start, stop: true})
-	}
-	if len(headings) > count {
-		slices.SortStableFunc(headings, func(a, b *heading) int { return a.start - b.start })
-	}
-	return headings
-}
-
-// opensTestimonium knows the formulas that close the terms of an agreement.
-func opensTestimonium(text string) bool {
-	if bare := strings.TrimLeft(text, "[(*-–— "); len(text) < 160 &&
-		opensWithAny(bare, "signature page", "signatures follow", "signatures on", "signatures appear", "signatures to follow", "signatures begin",
-			"remainder of page", "remainder of this page", "remainder of the page", "the remainder of this page", "rest of page", "balance of page") {
-		return true
-	}
-	return opensWithAny(text, "in witness", "as witness", "witness the following", "witness our", "in testimony whereof", "signed by", "signed for", "signed on behalf",
-		"signed and delivered", "signed as a deed", "executed as", "executed by", "executed on", "executed this", "agreed and accepted", "accepted and agreed", "acknowledged and agreed",
-		"agreed to and accepted", "yours sincerely", "yours faithfully", "yours truly", "very truly yours", "sincerely,", "sincerely yours", "intending to be legally bound, the parties have",
-		"the parties have executed this", "the parties hereto have executed", "the parties have caused this", "this agreement has been entered into on the date")
-}
-
-func holdsSignature(p *paragraph) bool {
-	if p.Table == nil {
-		return len(p.shown) < 200 && opensSignature(p.shown)
-	}
-	return slices.ContainsFunc(p.Table.Cells, func(cell TableCell) bool {
-		return opensSignature(cell.Text) || cell.Col == 0 && cell.Row > 0 && strings.EqualFold(cell.Text, "signature")
-	})
-}
-
-func namesSignatures(title string) bool {
-	return opensWithAny(title, "signatures", "signatories", "signing") || strings.EqualFold(title, "signature") || strings.EqualFold(title, "execution")
 }
 
 // isPreamble knows the titles of what comes before the clauses, and never holds them.
