@@ -15,6 +15,7 @@ func (r *run) parting() (x float64, ok bool) {
 	switch {
 	case n < 2:
 		return 0, false
+	case r.isRuledAcross():
 	case r.isProseBeside(0, n-1) || r.isOutsideRules(0):
 		return gutter(1), true
 	case r.isProseBeside(n-1, 0) || r.isOutsideRules(n-1):
@@ -26,6 +27,12 @@ func (r *run) parting() (x float64, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// isRuledAcross reports whether rules tie all the lanes together, one of them between the run's own lines.
+func (r *run) isRuledAcross() bool {
+	across := slices.DeleteFunc(r.ownRules(), func(e edge) bool { return cover([]edge{e}, r.left(), r.right()) < 0.9 })
+	return len(across) > 1 && slices.ContainsFunc(across, func(e edge) bool { return e.at > r.lines[r.first].middle() && e.at < r.lines[r.last].middle() })
 }
 
 // part widens the run to all the lines near it that respect a gutter, and gives its two sides.

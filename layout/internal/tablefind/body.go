@@ -10,6 +10,9 @@ import (
 func (g *grid) addBody(tiers []tier) {
 	bands := bandsOf(tiers)
 	for _, band := range bands {
+		if g.hint != nil {
+			g.foldDetails(band)
+		}
 		g.confine(band)
 		g.widenToWalls(band, false)
 	}
@@ -21,7 +24,7 @@ func (g *grid) addBody(tiers []tier) {
 			single++
 		}
 	}
-	ruled := len(bands) > 2 || len(bands) == 2 && g.framed
+	ruled := len(bands) > 2 || len(bands) == 2 && (g.framed || g.hint != nil && len(parts[1]) > 1 && single == 2)
 	for i, band := range bands {
 		if (ruled || g.framed) && !g.holdsRows(parts[i], ruled, 2*single > len(bands)) {
 			parts[i] = [][]tier{band}
@@ -33,6 +36,34 @@ func (g *grid) addBody(tiers []tier) {
 		}
 		if (ruled || g.framed) && len(g.rows)-first > 1 {
 			g.spanCentred(first, band)
+		}
+	}
+}
+
+// foldDetails moves the details under an item into its description when they keep to columns of
+// their own, as a small table of discounts does. Words under the item's figures give them away.
+func (g *grid) foldDetails(band []tier) {
+	into, item := 0, false
+	for i := range band {
+		t := &band[i]
+		first := t.entries[0]
+		if first.col == 0 {
+			into, item = 0, item || t.hasData()
+			continue
+		}
+		words := count(t.entries[1:], func(e entry) bool {
+			return g.figures[e.colEnd] && !e.figure && (e.col < e.colEnd || strings.Contains(textOf([]phrase{e.phrase}), ":") || !t.hasData())
+		})
+		wraps := i > 0 && band[i-1].at(0) != nil && first.col == first.colEnd && band[i-1].at(first.col) != nil && words == 1 && len(t.entries) == 2
+		if into == 0 && item && !wraps && words > 0 && !g.figures[first.col] && len(g.columns[first.col].walls) == 0 {
+			into = first.col
+		}
+		if into > 0 {
+			for _, e := range t.entries[1:] {
+				first.add(&e.phrase)
+			}
+			first.col, first.colEnd, first.figure = into, into, false
+			t.entries = []entry{first}
 		}
 	}
 }
@@ -118,216 +149,4 @@ func (g *grid) mendPageBreak() {
 		}
 		g.rows = g.rows[:n-1]
 	}
-}
-
-// A body finds the rows that no rule marks.
-type body struct {
-	*grid
-	leading float64 // the least distance between two lines of one column, in font sizes
-}
-
-func leadingOf(tiers []tier, columns int) float64 {
-	leading, last := math.Inf(1), make([]*entry, columns)
-	for i := range tiers {
-		for j := range tiers[i].entries {
-			e := &tiers[i].entries[j]
-			if above := last[e.col]; above != nil {
-				if pitch := (e.Y1 - above.Y1) / max(e.height(), above.height()); pitch > 0.85 {
-					leading = min(leading, pitch)
-				}
-			}
-			last[e.col] = e
-		}
-	}
-	return leading
-}
-
-func pitchOf(above, below *tier) float64 {
-	return (below.base - above.base) / max(above.size, below.size)
-}
-
-func (b *body) isSpaced(above, below *tier) bool { return pitchOf(above, below) > 1.12*b.leading+0.06 }
-
-func splitWhere(tiers []tier, breaks func(row []tier, rest []tier) bool) (rows [][]tier) {
-	start := 0
-	for i := 1; i <= len(tiers); i++ {
-		if i == len(tiers) || breaks(tiers[start:i], tiers[i:]) {
-			rows, start = append(rows, tiers[start:i]), i
-		}
-	}
-	return rows
-}
-
-func (b *body) rowsOf(band []tier) [][]tier {
-	if len(band) == 1 {
-		return [][]tier{band}
-	}
-	if b.hint != nil && b.hint.Align != AlignAuto {
-		return b.alignedRows(band, b.hint.Align)
-	}
-	// Where rows are set further apart than the lines of a cell, the spacing says it all.
-	spaced := splitWhere(band, func(row, rest []tier) bool { return b.isSpaced(&row[len(row)-1], &rest[0]) })
-	if len(spaced) > 1 && b.leading < 1.5 && !slices.ContainsFunc(spaced, b.holdsSeveral) {
-		return b.withDescriptions(spaced, band)
-	}
-	if align := b.alignmentOf(band); align != AlignAuto {
-		return b.alignedRows(band, align)
-	}
-	return splitWhere(band, b.startsRow)
-}
-
-// withDescriptions joins to a row the paragraphs that go on in one of its later columns.
-func (b *body) withDescriptions(rows [][]tier, band []tier) [][]tier {
-	kept, start, end := rows[:0], 0, 0
-	for _, r := range rows {
-		adds := end > 0 && !slices.ContainsFunc(r, func(t tier) bool { return len(t.entries) > 1 || t.entries[0].figure }) &&
-			pitchOf(&band[end-1], &r[0]) < 2.4 && !b.fillsDown(band[start:end], &r[0]) &&
-			(r[0].entries[0].col > 0 && !b.figures[r[0].entries[0].col] || b.describes(band[start:end], band[end:]))
-		if adds {
-			kept = kept[:len(kept)-1]
-		} else {
-			start = end
-		}
-		end += len(r)
-		kept = append(kept, band[start:end])
-	}
-	return kept
-}
-
-// holdsSeveral reports whether closely set lines are more than one row.
-func (b *body) holdsSeveral(tiers []tier) bool {
-	opening := 0
-	for i := range tiers {
-		if i > 0 && b.repeatsFigure(tiers[:i], &tiers[i]) {
-			return true
-		}
-		if t := &tiers[i]; len(t.entries) > 1 && t.entries[0].col == 0 && (i == 0 || b.wrapping(tiers[:i], t) == 0) {
-			opening++
-		}
-	}
-	return opening > 2 || opening == 2 && len(tiers) == 2 && len(tiers[1].entries) > 2
-}
-
-// lastIn gives the lowest entry that some tiers have in a column.
-func lastIn(tiers []tier, col int) *entry {
-	for i := len(tiers) - 1; i >= max(0, len(tiers)-mostHeaderLines); i-- {
-		if e := tiers[i].at(col); e != nil {
-			return e
-		}
-	}
-	return nil
-}
-
-// repeatsFigure reports whether a tier has a figure where the row already has a value.
-func (b *body) repeatsFigure(row []tier, t *tier) bool {
-	return slices.ContainsFunc(t.entries, func(e entry) bool {
-		if !e.figure || !b.figures[e.col] {
-			return false
-		}
-		above := lastIn(row, e.col)
-		return above != nil && !leadsOn(above.last())
-	})
-}
-
-// runsOn reports whether the words of two lines show that they are one text.
-func runsOn(above, below *entry) bool {
-	return !above.figure && !above.led && (leadsOn(above.last()) || above.leavesOpen() || startsLower(below.first()) && (!startsLower(above.first()) || len(above.words) > 1 || below.X0 > above.X0+2 || above.wrapped))
-}
-
-// isFull reports whether the first word of a line would not have fitted on the line above.
-func (b *body) isFull(above, below *entry) bool {
-	limit := b.columns[above.col].to
-	if next := above.col + 1; next < len(b.columns) {
-		limit = max(limit, b.columns[next].from-3*above.height())
-	}
-	if startsLower(above.last()) && !startsLower(below.first()) && !below.figure && below.first()[0] != '(' && len(above.words) < 6 {
-		return false // in sentence case, a capital starts something new
-	}
-	return len(above.words) > 1 && !above.figure && !above.led && above.X1+below.words[0].width()+above.height()/4 > limit &&
-		above.bold() == below.bold() && !strings.HasSuffix(above.last(), ":")
-}
-
-// wrapping counts the entries of a tier that go on from the row's text.
-func (b *body) wrapping(row []tier, t *tier) int {
-	return count(t.entries, func(e entry) bool {
-		above := lastIn(row, e.col)
-		return above != nil && runsOn(above, &e) && (leadsOn(above.last()) || b.isFull(above, &e) || len(t.entries) == 1 || !startsLower(above.first()))
-	})
-}
-
-// fillsDown reports whether the user said that a line like this is a row under the name above it.
-func (b *body) fillsDown(row []tier, t *tier) bool {
-	return b.fillFirst && t.entries[0].col > 0 && b.wrapping(row, t) == 0 && (len(t.entries) > 1 || len(b.columns) == 2)
-}
-
-func hasValues(row []tier) bool {
-	return slices.ContainsFunc(row, func(t tier) bool { return t.entries[len(t.entries)-1].col > 0 })
-}
-
-// startsRow decides, from its text alone, whether the next tier opens a row.
-func (b *body) startsRow(row, rest []tier) bool {
-	t, above := &rest[0], &row[len(row)-1]
-	pitch, name := pitchOf(above, t), t.at(0)
-	switch {
-	case b.repeatsFigure(row, t), b.fillsDown(row, t):
-		return true
-	case pitch < 0.8:
-		return false
-	case b.isSpaced(above, t):
-		return pitch > 2.4 || len(t.entries) > 1 || name != nil && !b.describes(row, rest) || name == nil && b.figures[t.entries[0].col]
-	case name == nil && b.leadsNext(row, rest):
-		return true
-	case name == nil:
-		return len(t.entries) > 1 && len(t.entries) >= len(b.columns)-1 && b.wrapping(row, t) == 0 && hasValues(row) && !b.hasFigure(row)
-	}
-	before := lastIn(row, 0)
-	switch {
-	case before == nil:
-		return len(t.entries) > 1 && b.wrapping(row, t) == 0 && (b.hasFigure(row) || !b.hasFigure(rest[:1]))
-	case !hasValues(row): // a name on its own: a heading, or the start of a name whose values come last
-		return !runsOn(before, name) && !b.isFull(before, name)
-	case len(t.entries) > 1:
-		if b.hasFigure(rest[:1]) {
-			return b.hasFigure(row) || !runsOn(before, name)
-		}
-		return 2*b.wrapping(row, t) < len(t.entries) && !(b.hasFigure(row) && b.isFull(before, name)) || !runsOn(before, name) && !b.isFull(before, name)
-	}
-	return !runsOn(before, name) && !b.describes(row, rest) && (!b.isFull(before, name) && name.first()[0] != '(' || b.opensNext(rest))
-}
-
-func (b *body) hasFigure(tiers []tier) bool {
-	return slices.ContainsFunc(tiers, func(t tier) bool {
-		return slices.ContainsFunc(t.entries, func(e entry) bool { return e.figure && e.col > 0 && b.figures[e.col] })
-	})
-}
-
-// opensNext reports whether a name on its own line belongs with what follows it.
-func (b *body) opensNext(rest []tier) bool {
-	if len(rest) < 2 {
-		return false
-	}
-	name, next := &rest[0].entries[0], rest[1].at(0)
-	return next == nil && b.hasFigure(rest[1:2]) && !b.isSpaced(&rest[0], &rest[1]) || strings.HasSuffix(name.last(), ":") ||
-		next != nil && (runsOn(name, next) || next.X0 > name.X0+2)
-}
-
-// leadsNext reports whether a line starts a cell of the next row, in a column that this row leaves empty.
-func (b *body) leadsNext(row, rest []tier) bool {
-	return len(rest) > 1 && b.hasFigure(row) && !b.hasFigure(rest[:1]) && b.hasFigure(rest[1:2]) && !b.isSpaced(&rest[0], &rest[1]) &&
-		!slices.ContainsFunc(rest[0].entries, func(e entry) bool { return lastIn(row, e.col) != nil || rest[1].at(e.col) == nil })
-}
-
-// describes reports whether a line under a row's name is set as a lesser part of it: smaller, lighter or indented.
-func (b *body) describes(row, rest []tier) bool {
-	name, note := row[0].at(0), rest[0].at(0)
-	if name == nil || note == nil || !b.hasFigure(row) || note.bold() && !name.bold() {
-		return false
-	}
-	next := slices.IndexFunc(rest[:min(len(rest), mostHeaderLines)], func(t tier) bool { return len(t.entries) > 1 })
-	if next >= 0 && rest[next].at(0) != nil {
-		if later := rest[next].at(0); later.X0 > name.X0+2 || later.bold() != name.bold() {
-			return false
-		}
-	}
-	return note.height() < name.height()-0.4 || name.bold() && !note.bold() || note.X0 > name.X0+2 && note.X0 < name.X0+3*name.height()
 }

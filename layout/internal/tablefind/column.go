@@ -27,7 +27,16 @@ type piece struct {
 // columnsOf parts a region at its vertical rules, and each part at its gutters.
 func (r *region) columnsOf() []column {
 	var pieces []piece
+	var rows lanes
 	for i := range r.lines {
+		if r.lines[i].chunks > 1 && !r.framed {
+			rows = rows.with(&r.lines[i], i)
+		}
+	}
+	for i := range r.lines {
+		if r.lines[i].chunks == 1 && i >= r.header && rows.fit(&r.lines[i]).crossing > 0 {
+			continue // a heading or a remark across the columns, however many there are
+		}
 		for j := range r.lines[i].phrases {
 			pieces = append(pieces, piece{&r.lines[i].phrases[j], i})
 		}
@@ -35,7 +44,7 @@ func (r *region) columnsOf() []column {
 	parts, walls := r.partAtWalls(pieces)
 	var columns []column
 	for i, part := range parts {
-		groups := mergeStrays(partAtGutters(part, 0))
+		groups := mergeStrays(partAtGutters(part, 0), max(1, r.header))
 		if len(parts) > 1 && r.framed {
 			groups = r.keepSureGutters(groups, part)
 		}
@@ -167,14 +176,17 @@ func valleyOf(pieces []piece) (x float64, ok bool) {
 
 // pairing counts the lines that have text in both of two neighbouring groups, by what parts that text.
 func pairing(left, right []piece) (lines [bySpace + 1]int) {
-	on := make(map[int]bool, len(left))
+	on := make(map[int]*phrase, len(left))
 	for _, p := range left {
-		on[p.line] = true
+		on[p.line] = p.phrase
 	}
 	for _, p := range right {
-		if on[p.line] {
-			lines[p.parted]++
-			delete(on, p.line)
+		for _, line := range [...]int{p.line, p.line - 1, p.line + 1} { // centred cells lie half a line apart
+			if q := on[line]; q != nil && math.Abs(q.Y1-p.Y1) < 0.7*p.height() {
+				lines[p.parted]++
+				delete(on, line)
+				break
+			}
 		}
 	}
 	return lines
@@ -182,7 +194,8 @@ func pairing(left, right []piece) (lines [bySpace + 1]int) {
 
 // mergeStrays joins neighbours that are one column: a heading set off from its values, two
 // depths of indentation, or the thousands of numbers written with spaces.
-func mergeStrays(groups [][]piece) [][]piece {
+func mergeStrays(groups [][]piece, header int) [][]piece {
+	headings := func(i int) int { return count(groups[i], func(p piece) bool { return p.line < header }) }
 	gapIfStray := func(i int) float64 {
 		n := pairing(groups[i], groups[i+1])
 		if n[byGap] > 0 || n[byWideSpace] >= 2 && 4*n[byWideSpace] >= 3*max(len(groups[i]), len(groups[i+1])) {
@@ -190,7 +203,10 @@ func mergeStrays(groups [][]piece) [][]piece {
 		}
 		_, to := extentOf(groups[i])
 		from, _ := extentOf(groups[i+1])
-		return from - to
+		if left, right := headings(i), headings(i+1); left == len(groups[i]) && right == 0 || right == len(groups[i+1]) && left == 0 {
+			return -1 / (1 + max(0, from-to)) // a heading with no values and values with no heading come first
+		}
+		return max(0, from-to)
 	}
 	gaps := make([]float64, len(groups)-1)
 	for i := range gaps {

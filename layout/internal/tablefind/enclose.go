@@ -1,6 +1,7 @@
 package tablefind
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -13,45 +14,99 @@ func (r *run) ownRules() []edge {
 	})
 }
 
+// An enclosure is a run with the widest of its own rules.
+type enclosure struct {
+	*run
+	rule edge
+}
+
 // enclose widens a run to the rules that are as wide as its own, where what lies between fits its columns.
 func (r *run) enclose() {
 	own := r.ownRules()
 	if len(own) == 0 {
 		return
 	}
-	widest := slices.MaxFunc(own, func(a, b edge) int { return int(a.length() - b.length()) })
-	if cover([]edge{widest}, r.left(), r.right()) < 0.9 {
+	e := enclosure{r, slices.MaxFunc(own, func(a, b edge) int { return cmp.Compare(a.length(), b.length()) })}
+	if cover([]edge{e.rule}, r.left(), r.right()) < 0.9 {
 		return
 	}
-	isLike := func(e edge) bool {
-		return math.Abs(e.from-widest.from) < touching && math.Abs(e.to-widest.to) < touching
+	if !r.headed {
+		e.upwards()
 	}
-	ruleBetween := func(top, bottom float64) bool { return slices.ContainsFunc(between(r.across, top, bottom), isLike) }
-	belongs := func(i int) bool {
-		l := &r.lines[i]
-		return !r.taken[i] && !isCaption(l.phrases[0].words) && l.X0 > widest.from-touching && l.X1 < widest.to+touching &&
-			(r.lanes.fit(l).crossing == 0 || r.isSpanner(l) || l.chunks > 2)
+	e.downwards()
+	for r.headed && e.takeBand() {
 	}
-	// A run that already starts with a header under a rule is whole.
-	headed := func() bool {
-		top := &r.lines[r.first]
-		return !top.hasData() && top.chunks > 1 && ruleBetween(top.Y0-1.5*top.size, top.middle()) && ruleBetween(top.middle(), r.lines[r.last].middle())
+}
+
+func (e enclosure) ruleBetween(top, bottom float64) bool {
+	return slices.ContainsFunc(between(e.across, top, bottom), func(o edge) bool {
+		return math.Abs(o.from-e.rule.from) < touching && math.Abs(o.to-e.rule.to) < touching
+	})
+}
+
+func (e enclosure) opensAt(i int) bool {
+	return e.ruleBetween(e.lines[i].Y0-1.2*e.lines[i].size, e.lines[i].middle())
+}
+
+func (e enclosure) closesAt(i int, reach float64) bool {
+	l := &e.lines[i]
+	bottom := l.base + reach*l.size
+	if i+1 < len(e.lines) {
+		bottom = min(bottom, e.lines[i+1].middle())
 	}
-	for i := r.first - 1; !r.headed && !headed() && i >= 0 && r.first-i < mostHeaderLines/2 && belongs(i) && r.pitch(i, i+1) < nextRow; i-- {
-		l := &r.lines[i]
-		if ruleBetween(l.Y0-1.2*l.size, l.middle()) || i+1 == r.first && r.isSpanner(l) && ruleBetween(l.middle(), r.lines[i+1].middle()) && r.lines[i+1].hasData() {
-			r.first = i
+	return e.ruleBetween(l.middle(), bottom)
+}
+
+func (e enclosure) admits(i int) bool {
+	l := &e.lines[i]
+	return !e.taken[i] && !isCaption(l.phrases[0].words) && l.X0 > e.rule.from-touching && l.X1 < e.rule.to+touching &&
+		(e.lanes.fit(l).crossing == 0 || e.isSpanner(l) || l.chunks > 2)
+}
+
+func (e enclosure) upwards() {
+	for i := e.first - 1; i >= 0 && e.first-i < mostHeaderLines/2 && e.admits(i) && e.pitch(i, i+1) < nextRow; i-- {
+		top := &e.lines[e.first]
+		if !top.hasData() && top.chunks > 1 && e.opensAt(e.first) && e.ruleBetween(top.middle(), e.lines[e.last].middle()) {
+			return // it already starts with a header under a rule
+		}
+		if e.opensAt(i) || i+1 == e.first && e.isSpanner(&e.lines[i]) && e.closesAt(i, nextRow) && top.hasData() {
+			e.first = i
 		}
 	}
-	for i := r.last + 1; i < len(r.lines) && i-r.last < 2*mostHeaderLines && belongs(i) && r.pitch(i-1, i) < nextRow; i++ {
-		l := &r.lines[i]
-		if i == r.last+1 && r.last > r.first+2 && ruleBetween(r.lines[i-1].middle(), l.middle()) {
+}
+
+func (e enclosure) downwards() {
+	for i := e.last + 1; i < len(e.lines) && i-e.last < 2*mostHeaderLines && e.admits(i) && e.pitch(i-1, i) < nextRow; i++ {
+		if i == e.last+1 && e.last > e.first+2 && e.closesAt(i-1, nextRow) {
 			return
 		}
-		if r.ruledBelow(i) && ruleBetween(l.middle(), l.base+1.6*l.size) {
-			r.last = i
+		if e.closesAt(i, 1.6) {
+			e.last = i
 		}
 	}
+}
+
+// takeBand takes the lines down to the next rule, however they are laid out, when they open with a
+// row of data. In a table with a rule under each item, they are that item.
+func (e enclosure) takeBand() bool {
+	start := e.last + 1
+	for start > e.first+1 && !e.closesAt(start-1, farRow) {
+		start--
+	}
+	if start == len(e.lines) || !e.closesAt(start-1, farRow) || !e.opensAt(start) || !e.lines[start].hasData() || 2*e.lines[start].chunks <= min(len(e.lanes), e.lines[e.first].chunks+2) {
+		return false
+	}
+	for i := start; i < len(e.lines) && i-start < 2*mostHeaderLines; i++ {
+		if i > e.last && (e.taken[i] || i > start && (e.pitch(i-1, i) > farRow || e.lines[i].X0 < e.lanes[0].to && e.lines[i].chunks == 1)) {
+			return false
+		}
+		if e.closesAt(i, 4.5) {
+			grown := i > e.last
+			e.last = max(e.last, i)
+			return grown
+		}
+	}
+	return false
 }
 
 // isOutsideRules reports whether a lane of words stands clear of the rules that the others share.

@@ -114,10 +114,7 @@ func (s *survey) withSideways(lines []line, inside func(*phrase) bool) []line {
 func (s *survey) withRowsOutside(g *grid, frame Box) *grid {
 	const reach = 2000
 	beside := func(p *phrase) bool { return p.X0 > frame.X0-touching && p.X1 < frame.X1+touching }
-	r := &run{survey: s, lanes: make(lanes, len(g.columns))}
-	for i, c := range g.columns {
-		r.lanes[i] = lane{c.from, c.to, math.MaxUint64}
-	}
+	r := &run{survey: s, lanes: g.lanes()}
 	isNext := func(lines []line, i int, edge float64) bool {
 		return i >= 0 && i < len(lines) && math.Abs(lines[i].middle()-edge) < 1.6*lines[i].size && r.isSure(r.lanes.fit(&lines[i]))
 	}

@@ -114,7 +114,7 @@ func (g *grid) tiers() []tier {
 	tiers := make([]tier, len(g.lines))
 	for i := range g.lines {
 		t := tier{line: &g.lines[i], entries: make([]entry, 0, len(g.lines[i].phrases))}
-		for _, p := range t.phrases {
+		for _, p := range g.partFused(i) {
 			e := g.place(p)
 			if n := len(t.entries); n > 0 && e.col <= t.entries[n-1].colEnd {
 				if before := &t.entries[n-1]; e.col > before.col && p.parted == byGap {
@@ -169,7 +169,7 @@ func (g *grid) markFigureColumns(body []tier) {
 		for _, e := range body[i].entries {
 			if e.figure {
 				balance[e.col] += 2
-			} else if e.col == e.colEnd {
+			} else if e.col == e.colEnd && (g.hint == nil || body[i].entries[0].col == 0) { // details under an item have no say
 				balance[e.col]--
 			}
 		}

@@ -1,6 +1,9 @@
 package tablefind
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // A lane is a column of a run that is still growing.
 type lane struct {
@@ -18,6 +21,14 @@ func lanesOf(l *line, number int) (ls lanes) {
 		} else {
 			ls = append(ls, lane{p.X0, p.X1, 1 << (number % 64)})
 		}
+	}
+	return ls
+}
+
+func (g *grid) lanes() lanes {
+	ls := make(lanes, len(g.columns))
+	for i, c := range g.columns {
+		ls[i] = lane{c.from, c.to, math.MaxUint64}
 	}
 	return ls
 }

@@ -2,9 +2,7 @@ package tablefind
 
 import (
 	"cmp"
-	"math"
 	"slices"
-	"strings"
 )
 
 // Distances between baselines, in font sizes.
@@ -22,6 +20,7 @@ type run struct {
 	first, last int
 	lanes       lanes
 	headed      bool // the first line is known to be a header
+	body        int  // the line after that header
 	closed      bool // the last of the lines is known to be followed by the table's end
 }
 
@@ -50,11 +49,11 @@ func (r *run) ruledBelow(i int) bool {
 func (r *run) near(below int, f fit) bool {
 	pitch := r.pitch(below-1, below)
 	sure := r.isSure(f)
-	return pitch <= nextRow || r.closed && (sure || pitch <= farRow) || pitch <= farRow && (sure || (r.ruledAbove(below) || f == fit{used: 1}) && f.crossing == 0)
+	return pitch <= nextRow || r.closed && (sure && pitch <= 2*farRow || pitch <= farRow) || pitch <= farRow && (sure || (r.ruledAbove(below) || f == fit{used: 1}) && f.crossing == 0)
 }
 
 func (r *run) isSure(f fit) bool {
-	return f.crossing == 0 && f.outside == 0 && f.used >= max(3, 2*len(r.lanes)/3)
+	return f.crossing == 0 && f.outside <= f.used/4 && f.used >= max(3, 2*len(r.lanes)/3)
 }
 
 // bridges reports whether a row is sure enough to join the table over the lone texts between two lines.
@@ -72,7 +71,7 @@ func (r *run) growDown() {
 	misfits := 0
 	for i := r.last + 1; i < len(r.lines) && !r.taken[i]; i++ {
 		l, f := &r.lines[i], r.lanes.fit(&r.lines[i])
-		if !r.near(i, f) || isCaption(l.phrases[0].words) && l.chunks < 3 || l.size > 1.35*r.lines[r.last].size && l.size > 1.35*r.lines[r.first].size {
+		if !r.near(i, f) || isCaption(l.phrases[0].words) && l.chunks < 3 && !r.isAmongRemarks(i) || l.size > 1.35*r.lines[r.last].size && l.size > 1.35*r.lines[r.first].size {
 			break
 		}
 		isRow := f.isRow(l) || r.headed && l.chunks > 1 && (f.crossing == 0 || f.crossing == 1 && f.used > 0 && l.hasData())
@@ -82,7 +81,9 @@ func (r *run) growDown() {
 		case isRow:
 			return
 		case f.crossing > 0:
-			if misfits++; misfits > 2 && !r.closed || !r.mayInterrupt(l) {
+			if misfits++; r.headed && r.remarks(i) {
+				r.last, misfits = i, 0
+			} else if misfits > mostHeaderLines || !r.headed && (misfits > 2 || !r.mayInterrupt(l)) {
 				return
 			}
 		case misfits == 0 && r.trails(i):
@@ -94,14 +95,18 @@ func (r *run) growDown() {
 // goesOn tells a further row from the start of something else that happens to have gaps.
 func (r *run) goesOn(i int, f fit, misfits int) bool {
 	l := &r.lines[i]
-	if !r.bridges(r.last, i, l, f) {
+	if r.headed && r.last < r.body && misfits <= 2 && l.hasData() && f.used+f.outside > 2 {
+		return true // the first row, which may lie well off its headings
+	}
+	prose := slices.ContainsFunc(r.lines[r.last+1:i], func(l line) bool { return r.lanes.fit(&l).crossing > 0 && !r.mayInterrupt(&l) })
+	if !r.bridges(r.last, i, l, f) || prose && !(r.isSure(f) && l.hasData()) {
 		return false
 	}
 	apart := i > r.last+1 || r.pitch(i-1, i) > 1.3*r.usualPitch()
 	if !apart || r.last == r.first {
-		return misfits == 0 || f.crossing == 0
+		return misfits == 0 || f.crossing == 0 && (misfits <= 2 || l.hasData())
 	}
-	if f.crossing > 0 && (misfits > 0 || !l.hasData()) || f.outside > f.used {
+	if misfits > 2 && !(r.isSure(f) && l.hasData()) || f.crossing > 0 && (misfits > 0 || r.pitch(i-1, i) > 1.7*r.usualPitch() || !l.hasData()) || f.outside > f.used {
 		return false
 	}
 	return !r.wordsOverFigures(l) || !l.bold() && r.pitch(r.last, r.last+1) <= closeLine
@@ -143,12 +148,13 @@ func (r *run) trails(i int) bool {
 		return true
 	}
 	pitch := r.pitch(i-1, i)
-	if i > r.last+1 || pitch > closeLine+0.3 {
+	usual := r.last > r.first+1 && pitch < 1.1*r.usualPitch()
+	if i > r.last+1 || pitch > closeLine+0.3 && !usual {
 		return false
 	}
 	first, end := r.lanes.under(l.Box)
 	if first > 0 || end == 0 {
-		return (end > first || pitch < 0.8) && (pitch < closeLine || !l.phrases[0].figure)
+		return (end > first || pitch < 0.8) && (pitch < closeLine || usual || !l.phrases[0].figure)
 	}
 	opening := l.phrases[0].first()
 	if pitch < 0.8 || i+1 < len(r.lines) && r.pitch(i, i+1) < 0.8 && r.lanes.fit(&r.lines[i+1]) == (fit{used: 1}) {
@@ -159,91 +165,6 @@ func (r *run) trails(i int) bool {
 	}
 	return startsLower(opening) || leadsOn(above.phrases[0].last()) || pitch < 0.85*r.usualPitch() && !IsMarker(opening) && opening[0] != '*' ||
 		above.chunks == 1 && pitch < closeLine || above.phrases[0].bold() && !l.bold() && !r.lines[max(r.first, i-2)].bold() && above.hasData()
-}
-
-// isNote reports whether a line reads as a remark and not as a name.
-func isNote(l *line) bool {
-	p := &l.phrases[0]
-	return strings.HasSuffix(p.first(), ":") || len(p.words) > 3 && strings.HasSuffix(p.last(), ".")
-}
-
-// growUp takes the rows above, and then the header.
-func (r *run) growUp() {
-	inHeader := false
-	for i := r.first - 1; i >= 0 && !r.taken[i]; i-- {
-		l, f := &r.lines[i], r.lanes.fit(&r.lines[i])
-		top := &r.lines[r.first]
-		inHeader = inHeader || !top.hasData() && top.chunks > 1 && r.hasDataBelow()
-		if !r.near(i+1, f) || isCaption(l.phrases[0].words) && l.chunks < 3 || l.size > 1.35*top.size {
-			return
-		}
-		switch {
-		case inHeader:
-			if !r.extendsHeader(i, f) {
-				return
-			}
-			r.first = i
-		case f.isRow(l) && !r.bridges(i, r.first, l, f):
-			return
-		case f.isRow(l) && (f.crossing == 0 || r.first-i < 3):
-			r.first, r.lanes = i, r.lanes.with(l, i)
-		case r.isSpanner(l) && (i+1 == r.first || f.crossing > 0 && r.first-i == 2) && r.pitch(i, i+1) < 2.4 && !(r.ruledAbove(i+1) && !r.opensRule(i)):
-			r.first, inHeader = i, top.chunks > 1 && (!top.hasData() || f.crossing > 0 && l.chunks > 1)
-		case f.crossing > 0 && (!r.mayInterrupt(l) || r.first-i > 1):
-			return
-		}
-	}
-}
-
-func (r *run) hasDataBelow() bool {
-	below := r.lines[r.first+1 : min(r.last+1, r.first+mostHeaderLines)]
-	return 2*count(below, func(l line) bool { return l.hasData() }) > count(below, func(l line) bool { return l.chunks > 1 })
-}
-
-// isSpanner reports whether a line could head some of the columns after the first.
-func (r *run) isSpanner(l *line) bool {
-	return l.X0 > r.lanes[0].to-l.size && l.X1 < r.right()+2*l.size && l.wordCount() <= 9*l.chunks &&
-		(l.chunks > 1 || l.wordCount() < 4 || math.Abs(l.centreX()-(r.left()+r.right())/2) > l.size)
-}
-
-// opensRule reports whether a rule of the table's width lies within a few lines above.
-func (r *run) opensRule(i int) bool {
-	l := &r.lines[i]
-	return cover(between(r.across, l.base-4*l.size, l.middle()), r.left(), r.right()) > 0.85
-}
-
-func (r *run) extendsHeader(i int, f fit) bool {
-	l, pitch := &r.lines[i], r.pitch(i, i+1)
-	switch {
-	case l.hasData() && l.X0 < r.lanes[0].to:
-		return false
-	case r.ruledAbove(i + 1):
-		return r.opensRule(i) && r.isSpanner(l) && pitch < nextRow
-	case r.isSpanner(l):
-		return pitch < 2.4
-	case l.chunks > 1:
-		return pitch < closeLine || pitch < 2.4 && r.opensRule(i)
-	}
-	return f.crossing == 0 && (pitch < 0.8 || pitch < closeLine && r.opensRule(i))
-}
-
-// keepToOneHeader cuts the run where its header comes again after a gap, and keeps the seed's side.
-func (r *run) keepToOneHeader(seed int) {
-	depth := slices.IndexFunc(r.lines[r.first:r.last+1], func(l line) bool { return l.chunks > 1 && l.X0 < r.lanes[0].to })
-	if depth < 0 || r.lines[r.first+depth].phrases[0].figure {
-		return
-	}
-	top, corner := textOf(r.lines[r.first].phrases), textOf(r.lines[r.first+depth].phrases[:1])
-	for i := r.first + depth + 2; i+depth < r.last; i++ {
-		if r.pitch(i-1, i) < closeLine || textOf(r.lines[i].phrases) != top || textOf(r.lines[i+depth].phrases[:1]) != corner {
-			continue
-		}
-		if i > seed {
-			r.last = i - 1
-			return
-		}
-		r.first = i
-	}
 }
 
 func (r *run) region() region {

@@ -3,6 +3,7 @@ package tablefind
 import (
 	"cmp"
 	"slices"
+	"sync"
 )
 
 // A Hint is what the user knows of a table.
@@ -50,6 +51,7 @@ func (s *Search) Tables() []Table {
 // Add reads the next page.
 func (s *Search) Add(page *Page) {
 	sheet := &sheet{survey: surveyOf(page), hint: &s.Hint}
+	sheet.unframed = sync.OnceValue(func() []*grid { return sheet.aligned(sheet.loose, 0) })
 	if s.Hint.Wrapped {
 		sheet.markWrappedHeaders()
 	}
@@ -57,7 +59,9 @@ func (s *Search) Add(page *Page) {
 	for _, g := range sheet.framed {
 		parts = append(parts, sheet.framedParts(g.region)...)
 	}
-	parts = append(parts, sheet.alignedParts(sheet.loose, 0)...)
+	for _, p := range sheet.alignedParts(sheet.loose, 0) {
+		parts = append(parts, sheet.fullest(p))
+	}
 	slices.SortStableFunc(parts, func(a, b *part) int { return readingOrder(boxOf(a.lines), boxOf(b.lines)) })
 	for _, p := range parts {
 		p.above = sheet.linesAbove(p.lines[0].Y0)
@@ -82,12 +86,13 @@ func (s *Search) Add(page *Page) {
 // A sheet is one page under a search.
 type sheet struct {
 	*survey
-	hint    *Hint
-	wrapped []Box // the first text of each row that matches only when its cells are read whole
+	hint     *Hint
+	unframed func() []*grid // what is found with no hint
+	wrapped  []Box          // the first text of each row that matches only when its cells are read whole
 }
 
 func (s *sheet) markWrappedHeaders() {
-	for _, g := range append(slices.Clip(s.framed), s.aligned(s.loose, 0)...) {
+	for _, g := range append(slices.Clip(s.framed), s.unframed()...) {
 		for _, r := range g.rows {
 			var text []byte
 			var top Box
@@ -186,6 +191,7 @@ func (s *sheet) alignedParts(lines []line, depth int) (parts []*part) {
 		end, until := s.endOf(lines, i+1, &lines[i])
 		r := &run{survey: s.survey, lines: lines[:end], taken: taken, first: i, last: i, lanes: lanesOf(&lines[i], i), headed: true, closed: until}
 		r.takeHeader(s.hint.HeaderRows)
+		r.body = r.last + 1
 		r.growDown()
 		r.enclose()
 		if x, ok := s.partingOf(r, whole, within); ok && depth < mostPartings {
@@ -204,6 +210,28 @@ func (s *sheet) alignedParts(lines []line, depth int) (parts []*part) {
 		i = r.last
 	}
 	return parts
+}
+
+// fullest gives the table that is found with no hint, in place of a part under whose header
+// nothing grew, or whose header took in the prose beside it.
+func (s *sheet) fullest(p *part) *part {
+	header := p.lines[:min(p.header, len(p.lines))]
+	bare := !slices.ContainsFunc(p.lines[len(header):], func(l line) bool { return l.hasData() })
+	head := boxOf(header)
+	for _, g := range s.unframed() {
+		start := slices.IndexFunc(g.lines, func(l line) bool { return l.overlap(head) > 0 })
+		if start < 0 || start >= max(1, g.header) {
+			continue
+		}
+		end, until := s.endOf(g.lines, g.header, &g.lines[start])
+		box := boxOf(g.lines)
+		if end > start && (bare && g.lines[end-1].Y0 > boxOf(p.lines).Y1 || head.X0 < box.X0-100 || head.X1 > box.X1+100) {
+			full := &part{region: g.region, lanes: g.lanes(), ended: until}
+			full.lines, full.hint, full.header = g.lines[start:end:end], s.hint, max(g.header-start, s.hint.HeaderRows, 1)
+			return full
+		}
+	}
+	return p
 }
 
 // partingOf also parts a run where the header begins again, or only begins after a wide gap.
@@ -228,33 +256,4 @@ func (s *sheet) partingOf(r *run, whole bool, within []int) (x float64, ok bool)
 		}
 	}
 	return 0, false
-}
-
-// takeHeader takes the further lines of a header. The lowest with the most headings gives the lanes.
-func (r *run) takeHeader(least int) {
-	for i := r.first + 1; i < len(r.lines); i++ {
-		l := &r.lines[i]
-		under := l.chunks > len(r.lanes) && !l.hasData() && r.pitch(i-1, i) < 2.4
-		if i-r.first >= least && !under && r.pitch(i-1, i) > 0.8 {
-			return
-		}
-		if r.last = i; l.chunks > len(r.lanes) {
-			r.lanes = lanesOf(l, i)
-		} else {
-			r.lanes = r.lanes.with(l, i)
-		}
-	}
-}
-
-// takeWrappedHeadings takes the lines above the header that are the first lines of its cells.
-func (r *run) takeWrappedHeadings() {
-	for i := r.first - 1; i >= 0 && !r.taken[i]; i-- {
-		l, below, pitch := &r.lines[i], &r.lines[i+1], r.pitch(i, i+1)
-		f := r.lanes.fit(l)
-		if f.crossing+f.outside > 0 || l.hasData() || l.bold() != below.bold() || len(between(r.across, l.middle(), below.middle())) > 0 ||
-			pitch > 1.35 || pitch > 0.8 && l.X0 < r.lanes[0].to && l.chunks == 1 || isNote(l) {
-			return
-		}
-		r.first = i
-	}
 }
