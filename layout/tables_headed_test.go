@@ -2,6 +2,7 @@ package layout
 
 import (
 	"context"
+	"fmt"
 	"regexp"
 	"testing"
 )
@@ -130,5 +131,25 @@ func TestTextBoxesOnASlideMakeATable(t *testing.T) {
 	wantTables(t, tables, err, "Item|List price; Steel bolt|10; Nut|20")
 	if len(tables) == 1 && tables[0].Cells[3].Box != (Box{240, 140, 440, 180}) {
 		t.Errorf("the cell's box is %v, and not its shape's", tables[0].Cells[3].Box)
+	}
+}
+
+func BenchmarkATableOverManyPages(b *testing.B) {
+	for _, pages := range []int{50, 400} {
+		pictures := make([]string, pages)
+		for page := range pictures {
+			pictures[page] = "Item        Days     Net    Gross\n"
+			for row := range 50 {
+				pictures[page] += fmt.Sprintf("Part %c%-5d    2  %6d      121\n", 'A'+page%26, row, page*row)
+			}
+		}
+		doc := drawArt(pictures...).document()
+		b.Run(fmt.Sprint(pages), func(b *testing.B) {
+			for b.Loop() {
+				if tables, err := doc.HeadedTables(hintOf("^Item")); err != nil || len(tables) != 1 || len(tables[0].Cells) != 4*(1+50*pages) {
+					b.Fatalf("%d tables, error %v", len(tables), err)
+				}
+			}
+		})
 	}
 }

@@ -1,8 +1,9 @@
 // Package samples holds the text of the example agreements, and sets it as PDF, Word and Markdown.
+// It also draws the example invoices.
 // The companies and the people in them are fictional.
 package samples
 
-//go:generate go run ./generate ../../examples/agreements
+//go:generate go run ./generate ../../examples
 
 import (
 	"fmt"

@@ -1,4 +1,4 @@
-// Command generate writes the example agreements into a folder.
+// Command generate writes the example documents into the folder of examples.
 package main
 
 import (
@@ -15,11 +15,14 @@ func main() {
 	}
 	supply := samples.Supply()
 	files := map[string][]byte{
-		"other-formats/" + supply.Name + ".docx": supply.Word(),
-		"other-formats/" + supply.Name + ".md":   supply.Markdown(),
+		"agreements/other-formats/" + supply.Name + ".docx": supply.Word(),
+		"agreements/other-formats/" + supply.Name + ".md":   supply.Markdown(),
 	}
 	for _, agreement := range samples.Agreements() {
-		files["documents/"+agreement.Name+".pdf"] = agreement.PDF()
+		files["agreements/documents/"+agreement.Name+".pdf"] = agreement.PDF()
+	}
+	for name, content := range samples.Invoices() {
+		files["invoices/documents/"+name] = content
 	}
 	for name, content := range files {
 		if err := os.WriteFile(filepath.Join(os.Args[1], name), content, 0o644); err != nil {

@@ -39,8 +39,8 @@ func (b *body) alignmentOf(band []tier) Align {
 	}
 	// Names in sentence case show by themselves which of their lines go on.
 	cased := slices.ContainsFunc(band, func(t tier) bool { return t.entries[0].col == 0 && t.entries[0].wrapped })
-	for _, i := range anchors {
-		if !cased && i > 0 && i+1 < len(band) && !slices.Contains(anchors, i-1) && pitchOf(&band[i-1], &band[i]) < 0.8 && pitchOf(&band[i], &band[i+1]) < 0.8 {
+	for n, i := range anchors {
+		if !cased && i > 0 && i+1 < len(band) && (n == 0 || anchors[n-1] != i-1) && pitchOf(&band[i-1], &band[i]) < 0.8 && pitchOf(&band[i], &band[i+1]) < 0.8 {
 			return AlignCenter
 		}
 	}

@@ -74,10 +74,22 @@ func (g *grid) unruledHeader(tiers []tier) int {
 	n := 1
 	for ; n < len(top) && g.staysInHeader(top[:n], &top[n], data > n); n++ {
 	}
+	if data < 0 && n == 1 && isSetOff(top) {
+		return 2
+	}
 	if data >= 0 && data < n && n < len(top) && top[n].rules == nil && !top[n].hasData() {
 		return max(1, data)
 	}
 	return n
+}
+
+// isSetOff reports whether two close lines of short headings stand apart from the rows under them.
+func isSetOff(top []tier) bool {
+	return len(top) > 3 && pitchOf(&top[0], &top[1]) < 1.35 && pitchOf(&top[1], &top[2]) > 1.9 && top[0].bold() == top[1].bold() &&
+		count(top[1].entries, func(e entry) bool {
+			above := top[0].at(e.col)
+			return above != nil && (runsOn(above, &e) || e.first()[0] == '(')
+		}) > 0
 }
 
 func (g *grid) staysInHeader(header []tier, t *tier, dataBelow bool) bool {

@@ -57,7 +57,7 @@ func (s *survey) isDrawing(frame ruling, lines []line) bool {
 
 func (s *survey) isFramedTable(g *grid, frame Box) bool {
 	c := g.census()
-	if len(g.columns) < 2 || c.rows < 2 || c.full < 2 && (c.full == 0 || len(g.columns) < 3 || g.headerRows == 0) || g.isList() {
+	if len(g.columns) < 2 || c.rows < 2 || c.full < 2 && (c.full == 0 || len(g.columns) < 3 || g.headerRows == 0) || g.isList() || g.headsPages() && g.isContents() {
 		return false
 	}
 	if s.hasScale(frame) || c.full < 3 && !slices.ContainsFunc(g.rows, func(r row) bool { return r.rules != nil }) {
@@ -171,7 +171,7 @@ func (g *grid) isList() bool {
 			continue
 		}
 		last := len(r.blocks) - 1
-		if !r.blocks[last].isFigure() && !slices.ContainsFunc(r.blocks[:last], func(b *block) bool { return !b.isMarker() }) {
+		if (!r.blocks[last].isFigure() || r.blocks[0].entries[0].first() == "o") && !slices.ContainsFunc(r.blocks[:last], func(b *block) bool { return !b.isMarker() }) {
 			items++
 		} else {
 			others++
@@ -204,8 +204,12 @@ func (g *grid) isContents() bool {
 			}
 		}
 	}
-	headed := g.headerRows > 0 && len(g.rows[g.headerRows-1].blocks) == len(g.columns) && !g.rows[g.headerRows-1].blocks[len(g.columns)-1].isFigure() && !strings.HasPrefix(strings.ToLower(g.rows[g.headerRows-1].blocks[len(g.columns)-1].text()), "page")
+	headed := g.headerRows > 0 && len(g.rows[g.headerRows-1].blocks) == len(g.columns) && !g.rows[g.headerRows-1].blocks[len(g.columns)-1].isFigure() && !g.headsPages()
 	return !headed && pages >= 3 && 3*pages >= 2*g.census().full && 8*falls <= pages && 5*titles >= 4*pages
+}
+
+func (g *grid) headsPages() bool {
+	return strings.EqualFold(g.lines[0].phrases[len(g.lines[0].phrases)-1].last(), "page")
 }
 
 // isForm reports whether the cells are labels with their values or blanks, as in a signature block.

@@ -59,7 +59,7 @@ func (l *line) middle() float64 { return l.base - 0.3*l.size }
 // hasData reports whether the line holds a figure, past its first phrase, that is no year.
 func (l *line) hasData() bool {
 	return slices.ContainsFunc(l.phrases[1:], func(p phrase) bool {
-		return p.figure && !isPeriod(p.first()) && (p.parted == byGap || l.chunks > 1)
+		return p.figure && !isPeriod(p.first()) && !isDate(p.words) && (p.parted == byGap || l.chunks > 1)
 	})
 }
 
@@ -95,6 +95,9 @@ func phrasesOf(page *Page, down []edge) (phrases []phrase, typed []edge) {
 			case len(w.Text) > 3 && strings.Trim(w.Text, "-=_─") == "" && w.Text[0] != '_':
 				flush(i, byGap)
 				typed, start = append(typed, edge{w.middle(), w.X0, w.X1}), i+1
+			case w.Text == "-" && i+1 < len(words) && strings.HasPrefix(words[i+1].Text, "----"): // how mail quotes a row of dashes
+				flush(i, byGap)
+				start = i + 1
 			case isLeader(words, i):
 				flush(i, byGap)
 				if start = i + 1; len(phrases) > 0 {

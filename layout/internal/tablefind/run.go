@@ -106,7 +106,7 @@ func (r *run) goesOn(i int, f fit, misfits int) bool {
 	if !apart || r.last == r.first {
 		return misfits == 0 || f.crossing == 0 && (misfits <= 2 || l.hasData())
 	}
-	if misfits > 2 && !(r.isSure(f) && l.hasData()) || f.crossing > 0 && (misfits > 0 || r.pitch(i-1, i) > 1.7*r.usualPitch() || !l.hasData()) || f.outside > f.used {
+	if misfits > 2 && !(r.isSure(f) && l.hasData()) || f.crossing > 0 && (misfits > 0 || r.pitch(i-1, i) > 1.7*r.usualPitch() || !l.hasData() && f.used < 3) || f.outside > f.used {
 		return false
 	}
 	return !r.wordsOverFigures(l) || !l.bold() && r.pitch(r.last, r.last+1) <= closeLine

@@ -12,6 +12,9 @@ func isFigure(words []Word) bool {
 	if len(words) > 5 {
 		return false
 	}
+	if isDate(words) {
+		return true
+	}
 	digits, letters, digitFirst := 0, 0, false
 	for i := range words {
 		for _, r := range words[i].Text {
@@ -28,6 +31,15 @@ func isFigure(words []Word) bool {
 		return isNil(words[len(words)-1].Text) && (len(words) == 1 || len(words) == 2 && isCurrency(words[0].Text))
 	}
 	return letters <= 3 && (digitFirst || digits >= letters) || digitFirst && letters <= digits/2
+}
+
+// isDate knows a day, a month's name and a year, in any language.
+func isDate(words []Word) bool {
+	if len(words) != 3 || len(words[2].Text) != 4 || !isPeriod(words[2].Text) {
+		return false
+	}
+	isDay := func(text string) bool { return len(text) <= 3 && isDigits(strings.TrimRight(text, ".,")) }
+	return isDay(words[0].Text) != isDay(words[1].Text)
 }
 
 // IsFigure reports whether text is a number, an amount, a date or a code.
