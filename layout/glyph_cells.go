@@ -64,13 +64,19 @@ func (b *pageBuilder) joinJustified(words []wordDraft) {
 				break
 			}
 		}
-		if line := words[from-1 : to]; usual <= justifiedGap && b.isProse(line, 4) {
+		if line := words[from-1 : to]; usual <= justifiedGap && !followsSpace(words, from, usual) && b.isProse(line, 4) {
 			for i := from; i < to; i++ {
 				words[i].startsCell = false
 			}
 		}
 		from = to
 	}
+}
+
+// followsSpace reports whether wide gaps come after an ordinary space, as the columns after a long description do.
+// Justification widens every space of a line.
+func followsSpace(words []wordDraft, from int, usual float32) bool {
+	return from > 1 && gapBefore(words, from-1) < min(cellGap/1.5, usual/2)
 }
 
 // joinTypedSpaces joins across the two or three spaces that a typist puts after a sentence, or uses to fill a line.

@@ -59,7 +59,7 @@ func (q LabelQuery) appendPairs(pairs []Pair, b *board, s *spot) []Pair {
 	}
 	fields := fieldsOf(s.text)
 	for i, f := range fields {
-		if !q.is(f.label) && !q.is(bareLabel(f.label)) {
+		if q.Is == nil && (opensLower(f.label) || wordCount(f.label) > 6) || !q.is(f.label) && !q.is(bareLabel(f.label)) {
 			continue
 		}
 		pair := Pair{Label: f.label, Missing: nothingBeside}
@@ -71,6 +71,9 @@ func (q LabelQuery) appendPairs(pairs []Pair, b *board, s *spot) []Pair {
 		}
 		pairs = append(pairs, pair)
 	}
+	if pair, ok := q.firstLinePair(b, s); ok {
+		return append(pairs, pair)
+	}
 	if len(fields) > 0 || len(s.text) > longestLabel {
 		return pairs
 	}
@@ -78,6 +81,24 @@ func (q LabelQuery) appendPairs(pairs []Pair, b *board, s *spot) []Pair {
 		return append(pairs, pair)
 	}
 	return pairs
+}
+
+// firstLinePair reads a label that is the first line of its cell. The other lines explain it, or else are its value.
+func (q LabelQuery) firstLinePair(b *board, s *spot) (Pair, bool) {
+	first, rest, _ := strings.Cut(s.text, "\n")
+	if q.Is == nil || rest == "" || len(first) > longestLabel || strings.Contains(first, ":") || !q.is(plainLabel(first)) {
+		return Pair{}, false
+	}
+	pair := Pair{Label: plainLabel(first), Missing: nothingBeside}
+	below := &spot{text: value.Trim(rest), match: Match{Text: rest, Place: s.match.Place}}
+	right := b.valueRight(s, s.box, true)
+	switch explained := right != nil && b.grid && len(b.rows[s.row]) == 2 && !below.isFigure(); {
+	case right != nil && q.Side == "right", explained && q.Side == "":
+		pair.set(right.match)
+	case q.Side != "right" && !below.isLabel() && !b.inKeyList(s):
+		pair.set(below.match)
+	}
+	return pair, true
 }
 
 // unmarkedPair reads a label that has no colon: a whole cell, one that wraps, or the words before a figure.

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"context"
 	"regexp"
 	"strings"
 	"testing"
@@ -60,6 +61,42 @@ func TestALabelOnAPageGivesWhatAPersonWouldPairWithIt(t *testing.T) {
 				t.Errorf("got %q, want %q", got, test.want)
 			}
 		})
+	}
+}
+
+func TestALabelInATableOrOnASlide(t *testing.T) {
+	table := func(header int, rows ...string) *Document {
+		grid := &Table{HeaderRows: header}
+		for r, row := range rows {
+			for c, text := range strings.Split(row, "|") {
+				grid.Cells = append(grid.Cells, TableCell{Row: r, RowEnd: r, Col: c, ColEnd: c, Text: text})
+			}
+		}
+		doc := NewDocument(context.Background(), KindHTML, "docx", "test.docx")
+		doc.Flow = func() ([]Block, error) { return []Block{{Role: RoleTable, Table: grid}}, nil }
+		return doc
+	}
+	deck := NewDocument(context.Background(), KindDeck, "pptx", "test.pptx")
+	deck.Deck = &Deck{Slides: []*Slide{{Number: 1, Shapes: []Shape{
+		{Box: Box{40, 100, 200, 130}, Text: "Tenant"}, {Box: Box{200, 100, 400, 130}, Text: "Oriel"},
+		{Box: Box{40, 300, 200, 360}, Text: "Pallets\n1,180"},
+	}}}}
+	for name, test := range map[string]struct {
+		doc         *Document
+		label, want string
+	}{
+		"in pairs across a row":    {table(0, "Tenant|Oriel|Landlord|Vos", "Start|2027-03-01|End|2029-02-28"), "Landlord", "Vos"},
+		"under a header":           {table(1, "Tenant|Landlord", "Oriel|Vos"), "Tenant", "Oriel"},
+		"with an explanation":      {table(0, "Tenant\nWho rents the unit|Oriel"), "Tenant", "Oriel"},
+		"on lines of one cell":     {table(0, "Name: Okafor\nTitle: Director"), "Name|Title", "Okafor; Director"},
+		"with its cell empty":      {table(0, "Tenant||Landlord|Vos"), "Tenant", "!" + nothingBeside},
+		"in a list left empty":     {table(0, "Tenant|Oriel", "Deposit|", "Rent|"), "Deposit", "!" + nothingBeside},
+		"over a column":            {table(1, "Item|Total", "Bolt|10", "Nut|20"), "Total", "!" + headsColumn},
+		"in text boxes, or in one": {deck, "Tenant|Pallets", "Oriel; 1,180"},
+	} {
+		if got := valuesOf(t, test.doc, test.label, ""); got != test.want {
+			t.Errorf("%s: got %q, want %q", name, got, test.want)
+		}
 	}
 }
 

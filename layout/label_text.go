@@ -167,7 +167,7 @@ func withoutBlanks(text string) (kept string, blank bool) {
 		strings.HasPrefix(kept, "__") && (strings.HasSuffix(kept, "__") || !strings.HasPrefix(inner, " ")) {
 		kept = value.Trim(inner)
 	}
-	if strings.Trim(kept, "_.…*█■●•[]$€£% ") == "" || len(kept) > 3 && strings.Trim(kept, "Xx -/.") == "" {
+	if strings.Trim(kept, "_.…*█■●•☐[]()$€£% ") == "" || len(kept) > 3 && strings.Trim(kept, "Xx -/.") == "" {
 		return "", true
 	}
 	if len(kept) > longestLabel {

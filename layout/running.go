@@ -198,7 +198,7 @@ func sharesColumns(a, b []Cell) bool {
 // cutLineNumbers takes out the numbers that count a page's lines in its left margin, as in pleadings.
 // Unlike those of clauses and of table rows, they stand beside lines in the middle of sentences.
 func cutLineNumbers(rows []Row) (kept []Row, numbers []Cell) {
-	counted, midSentence, last, edge := 0, 0, 0, 0.0
+	counted, midSentence, tabular, last, edge := 0, 0, 0, 0, 0.0
 	for i := range rows {
 		cells := rows[i].Cells
 		n, ok := wholeNumber(cells[0].Text)
@@ -210,10 +210,13 @@ func cutLineNumbers(rows []Row) (kept []Row, numbers []Cell) {
 			if len(cells) > 1 && opensLower(cells[1].Text) && len(cells[1].Words) > 3 {
 				midSentence++
 			}
+			if len(cells) > 2 {
+				tabular++
+			}
 		}
 		last = n
 	}
-	if counted < 5 || midSentence < 2 && !countsBlankLines(rows, counted) || 8*midSentence < counted && counted < 20 {
+	if counted < 5 || 2*tabular > counted || midSentence < 2 && !countsBlankLines(rows, counted) || 8*midSentence < counted && counted < 20 {
 		return rows, nil
 	}
 	inMargin := func(row Row) bool { return row.Cells[0].X0 < edge }

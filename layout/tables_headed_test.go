@@ -75,6 +75,16 @@ func TestAHeaderGivesItsTable(t *testing.T) {
 		"but not the other table on the next page": {pages: []string{"v\nItem     Price\nBolt     10", "Depot    Bays\nLille    4"}, want: "Item|Price; Bolt|10"},
 		"but not its like under another title": {pages: []string{"North\n\nItem     Price\nBolt     10", "South\n\nItem     Price\nNut      20"},
 			want: "Item|Price; Bolt|10 // Item|Price; Nut|20"},
+		"with its first rule under the first row": {pages: []string{"#Item     Days   Price\nBolt     1      10\n%Nut      2      20\nPin      3      5"},
+			want: "Item|Days|Price; Bolt|1|10; Nut|2|20; Pin|3|5"},
+		"whose headings are a space apart": {pages: []string{"Item     Days    VAT Price due\nBolt     1       21%     10.00\nNut      2       21%     20.00"},
+			want: "Item|Days|VAT|Price due; Bolt|1|21%|10.00; Nut|2|21%|20.00"},
+		"with labelled lines under each item": {pages: []string{"Item              Qty   Price\nBolt              1     10\nParts: two\nNotes: fitted\nNut               2     20"},
+			want: "Item|Qty|Price; Bolt Parts: two Notes: fitted|1|10; Nut|2|20"},
+		"in a frame over three pages": {pages: []string{
+			"v\n+------+-------+\n| Item | Price |\n+------+-------+\n| Bolt | 10    |\n+------+-------+",
+			"v\n+------+-------+\n| Nut  | 20    |\n+------+-------+\n| Pin  | 5     |\n+------+-------+",
+			"+------+-------+\n| Cap  | 7     |\n+------+-------+"}, want: "Item|Price; Bolt|10; Nut|20; Pin|5; Cap|7"},
 		"with a row that the page break cuts": {pages: []string{`v
 			+------+------------+-------+
 			| Item | Use        | Price |

@@ -28,6 +28,9 @@ func (g *grid) ruledHeader(tiers []tier) (n int, ok bool) {
 				return n, true
 			}
 		}
+		if n == 0 && g.endsInData(band) {
+			break
+		}
 		records := count(band, isRecord)
 		if n += len(band); n > mostHeaderLines || records > 1 && n > 3 || n == len(tiers) {
 			break
@@ -37,6 +40,15 @@ func (g *grid) ruledHeader(tiers []tier) (n int, ok bool) {
 		}
 	}
 	return 0, false
+}
+
+// endsInData reports whether the first rule comes only after a row of data, as where every second row is shaded.
+func (g *grid) endsInData(band []tier) bool {
+	data := slices.IndexFunc(band, func(t tier) bool { return t.hasData() })
+	if data < 1 || 2*len(band[0].entries) <= len(g.columns) {
+		return false
+	}
+	return band[0].bold() && !band[data].bold() || isRecord(band[data]) && (g.hint != nil || pitchOf(&band[data-1], &band[data]) > 1.45)
 }
 
 // emptyCorner is 1 when a rule need not run under the first column to end the header.

@@ -94,7 +94,7 @@ func repeatedHeader(open, next *part) (n int) {
 // framedRest gives a frame at the top of the page that has the table's vertical rules.
 func (s *sheet) framedRest(open *part, parts []*part) *part {
 	for _, frame := range s.frames() {
-		box, before := frame.box(), open.box()
+		box, before := frame.box(), open.frame
 		shift := before.X0 - box.X0
 		inner := between(frame.down, box.X0+touching, box.X1-touching)
 		strays := count(inner, func(e edge) bool { return len(between(open.down, e.at+shift-touching, e.at+shift+touching)) == 0 })

@@ -28,6 +28,7 @@ type Search struct {
 type part struct {
 	region
 	lanes lanes
+	frame Box    // of its rules on its first page, if it is framed
 	ended bool   // by the row that Until matches
 	above []line // the text above it on its page
 	foot  bool   // it reaches the foot of its last page
@@ -174,7 +175,7 @@ func (s *sheet) framedParts(frame region) (parts []*part) {
 			start = i
 		}
 		end, until := s.endOf(lines, i+1, &lines[i])
-		p := &part{region: frame, ended: until}
+		p := &part{region: frame, frame: frame.box(), ended: until}
 		p.lines, p.hint, p.header = lines[start:end:end], s.hint, i-start+max(1, s.hint.HeaderRows)
 		parts, i, floor = append(parts, p), end-1, end
 	}
