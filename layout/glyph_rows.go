@@ -55,29 +55,59 @@ func (b *pageBuilder) buildRows(glyphs []Glyph) []Row {
 
 func appendRuns(runs []glyphRun, glyphs []Glyph) []glyphRun {
 	for i := 0; i < len(glyphs); {
-		last := &glyphs[i]
-		if last.Rune == ' ' {
+		if glyphs[i].Rune == ' ' {
 			i++
 			continue
 		}
-		run := glyphRun{from: int32(i), x0: last.X, x1: last.X + last.Advance, y: last.Y, size: last.Size}
-		for i++; i < len(glyphs); i++ {
-			g := &glyphs[i]
-			if g.Rune == ' ' {
-				continue
-			}
-			if gap := g.X - run.x1; gap > runGap*g.Size || gap < -kernOverlap*g.Size || gap < -0.5*last.Advance-0.001*g.Size && g.Rune == last.Rune {
-				break
-			}
-			if (g.Y != last.Y || g.Size != last.Size) && !run.admits(g, last) {
-				break
-			}
-			last, run.x1 = g, g.X+g.Advance
-		}
-		run.to = int32(i)
-		runs = append(runs, run)
+		runs = append(runs, nextRun(glyphs, i))
+		i = int(runs[len(runs)-1].to)
 	}
 	return runs
+}
+
+// nextRun takes the spaces that follow the run too, though they add nothing to its width.
+func nextRun(glyphs []Glyph, from int) glyphRun {
+	last := &glyphs[from]
+	run := glyphRun{from: int32(from), x0: last.X, y: last.Y, size: last.Size}
+	i := from + 1
+	for ; i < len(glyphs); i++ {
+		g := &glyphs[i]
+		if abuts(last, g) {
+			last = g // it may be a space, which would be slow to test for
+			continue
+		}
+		if g.Rune == ' ' {
+			continue
+		}
+		if gap := g.X - last.X - last.Advance; gap < -0.1*g.Size || g.Y != last.Y || g.Size != last.Size {
+			last = lastInk(glyphs[:i])
+		}
+		run.x1 = last.X + last.Advance
+		if gap := g.X - run.x1; gap > runGap*g.Size || gap < -kernOverlap*g.Size || gap < -0.5*last.Advance-0.001*g.Size && g.Rune == last.Rune {
+			break
+		}
+		if (g.Y != last.Y || g.Size != last.Size) && !run.admits(g, last) {
+			break
+		}
+		last = g
+	}
+	last = lastInk(glyphs[:i])
+	run.to, run.x1 = int32(i), last.X+last.Advance
+	return run
+}
+
+// abuts reports whether a glyph plainly goes on from the last, as nearly all do.
+func abuts(last, g *Glyph) bool {
+	gap := g.X - last.X - last.Advance
+	return gap*gap < wordGap*wordGap*g.Size*g.Size && g.Y == last.Y && g.Size == last.Size
+}
+
+func lastInk(glyphs []Glyph) *Glyph {
+	i := len(glyphs) - 1
+	for glyphs[i].Rune == ' ' {
+		i--
+	}
+	return &glyphs[i]
 }
 
 // admits reports whether a glyph of another size or baseline goes on with the run, whose own are those of its main text.

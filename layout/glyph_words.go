@@ -42,7 +42,10 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 			i++
 			continue
 		}
-		word := wordDraft{x0: g.X, y: g.Y, size: g.Size, style: g.Style, heading: g.Heading, confidence: g.Confidence, from: int32(len(b.text))}
+		b.words = append(b.words, wordDraft{})
+		word := &b.words[len(b.words)-1]
+		word.x0, word.x1, word.y, word.size, word.from = g.X, g.X, g.Y, g.Size, int32(len(b.text))
+		word.style, word.heading, word.confidence = g.Style, g.Heading, g.Confidence
 		if spaces > 0 && distance32(reach, g.X) < kernOverlap*g.Size {
 			word.spaces = uint8(min(spaces, 255))
 		}
@@ -50,10 +53,9 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 		if i > 0 && isMark(g, &glyphs[i-1]) || i+1 < len(glyphs) && isMark(g, &glyphs[i+1]) {
 			word.style |= Raised
 		}
-		i, spaces = b.readWord(glyphs, i, &word, &gaps), 0
+		i, spaces = b.readWord(glyphs, i, word, &gaps), 0
 		word.to = int32(len(b.text))
 		b.text = append(b.text, ' ')
-		b.words = append(b.words, word)
 	}
 }
 
@@ -68,10 +70,14 @@ func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, gaps *spa
 			text = utf8.AppendRune(text, g.Rune)
 			word.needsShaping = word.needsShaping || g.Rune >= 0x300 && (g.Rune < 0x2000 || g.Rune > 0x2BFF)
 		}
-		if end := g.X + g.Advance; end > word.x1 || i == start {
+		if end := g.X + g.Advance; end > word.x1 {
 			word.x1 = end
 		}
 		next := i + 1
+		if next < len(glyphs) && glyphs[next].Rune != ' ' && abuts(g, &glyphs[next]) && g.Style == glyphs[next].Style {
+			i = next
+			continue
+		}
 		for next < len(glyphs) && glyphs[next].Rune == ' ' {
 			next++
 		}

@@ -37,18 +37,19 @@ type pageState struct {
 }
 
 type painterBuffers struct {
-	content  []byte
-	scratch  []byte
-	operands []operand
-	saved    []state
-	marks    []mark
-	points   []point
-	subpaths []subpath
-	curves   []int // where the three points of each curve start
-	strips   []strip
-	inks     []ink
-	patches  []patch
-	bands    [bandCount][]int32
+	content      []byte
+	formContents [][]byte
+	scratch      []byte
+	operands     []operand
+	saved        []state
+	marks        []mark
+	points       []point
+	subpaths     []subpath
+	curves       []int // where the three points of each curve start
+	strips       []strip
+	inks         []ink
+	patches      []patch
+	bands        [bandCount][]int32
 }
 
 // state is the graphics state, which q saves and Q restores.

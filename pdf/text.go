@@ -2,6 +2,7 @@ package pdf
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"github.com/ocw-doc/ocw-doc/internal/limits"
@@ -131,10 +132,6 @@ func (p *painter) show(content []byte, operands []operand) {
 		case o.kind == object.Number:
 			pen.travelled -= o.number * p.fontSize / 1000
 		case o.kind == object.Literal || o.kind == object.Hex:
-			if int64(len(p.out.Glyphs))+int64(o.to-o.from)/4 > limits.PDFGlyphs.Max {
-				p.note(limits.PDFGlyphs.Exceeded())
-				return
-			}
 			p.showString(&pen, object.Unquote(o.kind, content[o.from:o.to], &p.scratch))
 		}
 	}
@@ -145,35 +142,81 @@ func (p *painter) show(content []byte, operands []operand) {
 	}
 }
 
+// showPlain is the short way for most text: level, in one piece, with codes that the font has
+// met before and that stand for one character. It gives the rest of the text, from the first code that is not.
+func (p *painter) showPlain(pen *pen, text []byte) []byte {
+	chars, size := p.font.Known()
+	if size == 0 || p.font.Vertical || pen.step.y != 0 || pen.step.x <= 0 || p.fontSize <= 0 || pen.origin.y < pen.window.Y0 || pen.origin.y > pen.window.Y1 {
+		return text
+	}
+	count := len(p.out.Glyphs)
+	glyphs := slices.Grow(p.out.Glyphs, len(text))[:count+len(text)]
+	origin := pen.origin.x + pen.travelled*pen.step.x
+	start, em, spacing := float32(origin), float32(p.fontSize*pen.step.x), float32(p.charSpace*pen.step.x)
+	left, right, spaced := float32(pen.window.X0), float32(pen.window.X1), p.wordSpace != 0 || spacing != 0
+	wordSpace, model := float32(p.wordSpace*pen.step.x), pen.glyph
+	model.Y = float32(pen.origin.y)
+	offset, i := float32(0), size-1
+	for ; i < len(text); i += size {
+		char := chars[text[i]]
+		x, advance := start+offset, char.Width*em
+		if char.Rune <= 0 || char.Rune == utf8.RuneError || size == 2 && text[i-1] != 0 || x < left || x+advance > right || advance < 0 {
+			break
+		}
+		if offset += advance + spacing; spaced && size == 1 && text[i] == ' ' {
+			offset, advance = offset+wordSpace, max(0, advance+spacing+wordSpace)
+		}
+		g := &glyphs[count]
+		*g = model
+		g.X, g.Advance, g.Rune = x, advance, char.Rune
+		count++
+	}
+	p.out.Glyphs = glyphs[:count]
+	pen.travelled += float64(offset) / pen.step.x
+	return text[i-size+1:]
+}
+
 func (p *painter) showString(pen *pen, text []byte) {
-	glyphs, travelled, spacing := p.out.Glyphs, pen.travelled, p.charSpace
-	if p.font.Vertical {
-		spacing = -spacing
-	}
-	for len(text) > 0 {
-		char, size := p.font.Next(text)
-		advance, start := float64(char.Width)*p.fontSize, travelled
-		if travelled += advance + spacing; size == 1 && text[0] == ' ' {
-			travelled += p.wordSpace
-			advance = travelled - start
-		}
-		text = text[size:]
-		x, y := pen.origin.x+start*pen.step.x, pen.origin.y+start*pen.step.y
-		if !holds(pen.window, point{x + advance/2*pen.step.x, y + advance/2*pen.step.y}) {
-			continue
-		}
-		glyphs = append(glyphs, pen.glyph)
-		g := &glyphs[len(glyphs)-1]
-		g.X, g.Y, g.Advance, g.Rune = float32(x), float32(y), float32(math.Abs(advance)*pen.scale), char.Rune
-		if char.Rune < 0 && int64(len(glyphs)) <= limits.PDFGlyphs.Max {
-			glyphs = spread(glyphs[:len(glyphs)-1], *g, p.font.Runes(char))
-		} else if char.Rune == utf8.RuneError {
-			p.unknown, p.unknownFont = p.unknown+1, p.font
+	for len(text) > 0 && int64(len(p.out.Glyphs)) <= limits.PDFGlyphs.Max {
+		// A long string goes in parts, so that the limit holds and rounding does not add up.
+		part := text[:min(len(text), 256)]
+		if text = text[len(part)-len(p.showPlain(pen, part)):]; len(text) > 0 {
+			text = p.showCode(pen, text)
 		}
 	}
-	if p.out.Glyphs, pen.travelled = glyphs, travelled; int64(len(glyphs)) > limits.PDFGlyphs.Max {
+	if int64(len(p.out.Glyphs)) > limits.PDFGlyphs.Max {
 		p.note(limits.PDFGlyphs.Exceeded())
 	}
+}
+
+// showCode paints the first code of any text, and gives the rest.
+func (p *painter) showCode(pen *pen, text []byte) []byte {
+	char, size := p.font.Next(text)
+	advance, start := float64(char.Width)*p.fontSize, pen.travelled
+	if p.font.Vertical {
+		pen.travelled += advance - p.charSpace
+	} else {
+		pen.travelled += advance + p.charSpace
+	}
+	if size == 1 && text[0] == ' ' {
+		pen.travelled += p.wordSpace
+		advance = pen.travelled - start
+	}
+	x, y := pen.origin.x+start*pen.step.x, pen.origin.y+start*pen.step.y
+	if !holds(pen.window, point{x + advance/2*pen.step.x, y + advance/2*pen.step.y}) {
+		return text[size:]
+	}
+	g := pen.glyph
+	g.X, g.Y, g.Advance, g.Rune = float32(x), float32(y), float32(math.Abs(advance)*pen.scale), char.Rune
+	if char.Rune < 0 {
+		p.out.Glyphs = spread(p.out.Glyphs, g, p.font.Runes(char))
+	} else {
+		p.out.Glyphs = append(p.out.Glyphs, g)
+	}
+	if char.Rune == utf8.RuneError {
+		p.unknown, p.unknownFont = p.unknown+1, p.font
+	}
+	return text[size:]
 }
 
 // direction is one point along a glyph's baseline.

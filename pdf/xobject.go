@@ -10,7 +10,9 @@ import (
 
 // A formXObject is content that pages and annotations call by name.
 type formXObject struct {
-	content   []byte
+	stream    object.Value
+	content   []byte // kept from its second use on; many are used once
+	used      bool
 	matrix    matrix
 	box       layout.Box
 	resources object.Value
@@ -35,20 +37,41 @@ func (p *painter) paintXObject(v object.Value) {
 }
 
 func (p *painter) formOf(v object.Value) *formXObject {
-	const maxKept = 16 << 20
 	if form := p.forms[v.Identity()]; form != nil {
 		return form
 	}
-	content, err := v.Stream(nil)
-	p.note(err)
-	form := &formXObject{
-		content: content, matrix: matrixOf(v.Get("Matrix")), box: boxOf(v.Get("BBox")),
-		resources: v.Get("Resources"), hidden: p.inHiddenLayer(v.Get("OC")),
-	}
-	if p.formBytes += cap(content); p.formBytes > maxKept {
-		p.forms, p.formBytes = nil, 0
+	form := &formXObject{stream: v, matrix: identity}
+	for key, member := range v.Select("Matrix", "BBox", "Resources", "OC") {
+		switch key {
+		case "Matrix":
+			form.matrix = matrixOf(member)
+		case "BBox":
+			form.box = boxOf(member)
+		case "Resources":
+			form.resources = member
+		case "OC":
+			form.hidden = p.inHiddenLayer(member)
+		}
 	}
 	return remember(&p.forms, v.Identity(), form)
+}
+
+// contentOf inflates a form into the buffer for the current depth.
+func (p *painter) contentOf(form *formXObject) []byte {
+	const maxKept = 16 << 20
+	if form.content != nil {
+		return form.content
+	}
+	for len(p.formContents) <= p.depth {
+		p.formContents = append(p.formContents, nil)
+	}
+	content, err := form.stream.Stream(p.formContents[p.depth][:0])
+	p.formContents[p.depth] = content
+	if !p.note(err) && form.used && p.formBytes+len(content) <= maxKept {
+		form.content, p.formBytes = bytes.Clone(content), p.formBytes+len(content)
+	}
+	form.used = true
+	return content
 }
 
 func (p *painter) paintForm(form *formXObject) {
@@ -65,8 +88,9 @@ func (p *painter) paintForm(form *formXObject) {
 	if form.resources.Exists() {
 		p.res = p.resourcesOf(form.resources)
 	}
+	content := p.contentOf(form)
 	form.running, p.depth = true, p.depth+1
-	p.run(form.content)
+	p.run(content)
 	form.running, p.depth = false, p.depth-1
 	p.state, p.saved, p.marks, p.res, p.text, p.line = outer, saved, p.marks[:min(marks, len(p.marks))], res, text, line
 }

@@ -92,6 +92,18 @@ func (f *Font) Next(text []byte) (Char, int) {
 	return char, size
 }
 
+// Known gives the codes below 256 that Next has met, with a Rune of 0 for the others,
+// and the number of bytes in every code, or 0 if that varies.
+func (f *Font) Known() (chars *[256]Char, size int) {
+	switch {
+	case f.space == nil:
+		return &f.low, 1
+	case len(*f.space) == 0:
+		return &f.low, 2
+	}
+	return nil, 0
+}
+
 // Runes gives the text of a Char whose Rune is below 0, from left to right.
 func (f *Font) Runes(c Char) []rune { return f.clusters[-c.Rune-1] }
 

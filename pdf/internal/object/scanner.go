@@ -112,9 +112,14 @@ func (s *Scanner) delimited(i int) Token {
 	return Word
 }
 
+var quoting = [256]bool{'\\': true, '(': true, ')': true}
+
 func (s *Scanner) literal(from int) {
 	data, depth := s.Data, 1
 	for i := from; i < len(data); i++ {
+		if !quoting[data[i]] {
+			continue
+		}
 		switch data[i] {
 		case '\\':
 			i++
@@ -140,7 +145,9 @@ func (s *Scanner) number(i int) Token {
 	}
 	var whole int64
 	for ; i < len(data) && data[i]-'0' <= 9; i++ {
-		whole = min(whole*10+int64(data[i]-'0'), 1<<53)
+		if whole < 1<<50 {
+			whole = whole*10 + int64(data[i]-'0')
+		}
 	}
 	n := float64(whole)
 	if i < len(data) && data[i] == '.' {
@@ -163,29 +170,65 @@ func (s *Scanner) number(i int) Token {
 // Is reads one token and reports whether it is that keyword.
 func (s *Scanner) Is(keyword string) bool { return s.Next() == Word && string(s.Text()) == keyword }
 
+// structural marks the bytes that open or close something, and the last letters of "endobj" and "stream".
+var structural = [256]bool{'(': true, '<': true, '>': true, '[': true, ']': true, '%': true, 'j': true, 'm': true}
+
 // SkipContainer moves past the end of the array or dictionary that has just opened.
 func (s *Scanner) SkipContainer() {
+	data := s.Data
 	for depth := 1; depth > 0; {
-		switch token := s.Next(); token {
+		i := s.Pos
+		for i < len(data) && !structural[data[i]] {
+			i++
+		}
+		if s.Pos = i; i < len(data) && class[data[i]] == regular {
+			s.From, s.To, s.Pos = max(0, i-5), i+1, i+1
+			if s.From > 0 && (Blank(data[s.From-1]) || data[s.From-1] == '>') && s.endsObject() {
+				return
+			}
+			continue
+		}
+		switch s.Next() {
 		case Array, Dict:
 			depth++
 		case ArrayEnd, DictEnd:
 			depth--
-		case End, Word:
-			if s.endsObject(token) {
-				return
-			}
+		case End:
+			return
 		}
 	}
 }
 
-// endsObject stops a container that was never closed. It leaves the keyword unread.
-func (s *Scanner) endsObject(token Token) bool {
-	if token == Word && s.To-s.From == 6 && (string(s.Text()) == "endobj" || string(s.Text()) == "stream") {
-		s.Pos = s.From
-		return true
+// skipReference moves past the generation and the R, if they follow the number just read.
+func (s *Scanner) skipReference() bool {
+	data, i := s.Data, s.Pos
+	for i < len(data) && Blank(data[i]) {
+		i++
 	}
-	return token == End
+	generation := i
+	for i < len(data) && data[i]-'0' <= 9 {
+		i++
+	}
+	if i == generation {
+		return false
+	}
+	for i < len(data) && Blank(data[i]) {
+		i++
+	}
+	if i == len(data) || data[i] != 'R' {
+		return false
+	}
+	s.Pos = i + 1
+	return true
+}
+
+// endsObject stops a container that was never closed. It leaves the keyword unread.
+func (s *Scanner) endsObject() bool {
+	if word := s.Text(); string(word) != "endobj" && string(word) != "stream" {
+		return false
+	}
+	s.Pos = s.From
+	return true
 }
 
 // Unquote gives the bytes that the text of a Literal or Hex token stands for.

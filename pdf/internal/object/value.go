@@ -124,17 +124,15 @@ func (v Value) next(s *Scanner) (member Value, ok bool) {
 	switch member.kind {
 	case Number:
 		member.num = s.Num
-		if after := s.Pos; s.Next() == Number && s.Is("R") {
+		if s.skipReference() {
 			member.kind = reference
-		} else {
-			s.Pos = after
 		}
 	case Array, Dict:
 		member.data = s.Data[s.Pos:]
 	case Name, Literal, Hex:
 		member.data = s.Text()
 	case Word:
-		if s.endsObject(Word) {
+		if s.endsObject() {
 			return Value{}, false
 		}
 		if member.data = s.Text(); string(member.data) == "null" {
