@@ -26,8 +26,9 @@ func (t Tier) String() string { return [...]string{"http", "browser", "fallback 
 // A Block is a site's refusal to serve a robot. The zero value is none.
 type Block struct {
 	Reason string
-	// Strong is a certain block: its host starts one tier up from then on, and at the top tier the
-	// page is dropped. A weak one concerns its page alone, which is dropped only if it gives nothing.
+	// Strong is a certain block: if a higher tier gets past it, its host starts one tier up from then
+	// on; at the top tier the page is dropped.
+	// A weak one concerns its page alone, which is dropped only if it gives nothing.
 	Strong bool
 }
 

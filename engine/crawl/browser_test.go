@@ -88,6 +88,13 @@ func forBrowsers(refusal http.HandlerFunc, page string) http.HandlerFunc {
 	}
 }
 
+func TestAPageThatNoTierGetsDoesNotRaiseItsHost(t *testing.T) {
+	site := testsite.New(t, testsite.Pages{"/": links("/admin", "/a"), "/admin": testsite.Status(403, "No"), "/a": forBrowsers(testsite.Status(200, "plain"), "rendered")})
+	options := withBrowser(t, sweepOf(site.URL))
+	options.Jobs = 1
+	has(t, crawl(t, options), "climbing /admin", "exhausted /admin", `"markdown":"plain"`)
+}
+
 func TestAStrongBlockRaisesTheHostsTierAndAWeakOneOnlyThePages(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{
 		"/":       forBrowsers(testsite.Status(200, "px-captcha"), links("/plain")),

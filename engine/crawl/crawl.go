@@ -77,7 +77,8 @@ type crawler struct {
 	emit     func(Record) error
 	lastRun  bool // no later run will take what this one leaves
 
-	mapped    sync.Map // the sites whose sitemaps were read
+	readers   chan struct{} // a slot for each document being read, since each has a budget of time and memory
+	mapped    sync.Map      // the sites whose sitemaps were read
 	calendars calendars
 
 	mu      sync.Mutex
@@ -101,6 +102,7 @@ func newCrawler(ctx context.Context, options Options) (*crawler, error) {
 		}
 	}
 	c := &crawler{options: options, route: route, id: digest(options.Plan, options.Strategy.ID(), options.TrackChanges, options.OnlyChanges)}
+	c.readers = make(chan struct{}, options.Documents.Lanes())
 	if c.loader, err = NewLoader(ctx, options.Loading, route.starts...); err != nil {
 		return nil, err
 	}

@@ -2,9 +2,11 @@ package crawl
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
+	"reflect"
 	"strconv"
 	"strings"
 	"sync"
@@ -121,6 +123,15 @@ func TestAChainPaginatesAtEveryHop(t *testing.T) {
 	has(t, got.records, `"trail":"/?p=2 /c2"`)
 }
 
+func TestAPlanSurvivesJSON(t *testing.T) {
+	load := Load{Browser: true, Actions: []Action{{Type: ActionFill, Selector: "input", Value: "x", Repeat: 2}}}
+	plan, back := Plan{Start: []string{"a.test"}, Load: load, Hops: []Hop{{Follow: "a", Next: "b", Load: load}}, Sweep: &Sweep{MaxDepth: new(0)}}, Plan{}
+	text, _ := json.Marshal(plan)
+	if err := json.Unmarshal(text, &back); err != nil || !reflect.DeepEqual(plan, back) {
+		t.Errorf("%s came back as %+v, %v", text, back, err)
+	}
+}
+
 func TestABadPlanIsRefusedBeforeAnyRequest(t *testing.T) {
 	start := []string{"a.test"}
 	for want, plan := range map[string]Plan{
@@ -143,10 +154,11 @@ func TestABadPlanIsRefusedBeforeAnyRequest(t *testing.T) {
 
 func TestABadPageCostsOnlyItself(t *testing.T) {
 	site := testsite.New(t, testsite.Pages{
-		"/":      links("/dead", "/error", "/loop", "/huge", "/cut", "/video", "/bad.pdf", "/flaky", "/ok", "/deep/"),
+		"/":      links("/dead", "/error", "/loop", "/huge", "/cut", "/video", "/blob", "/bad.pdf", "/flaky", "/ok", "/deep/"),
 		"/error": testsite.Status(500, "<h1>Oops</h1>"), "/loop": testsite.Redirect("/loop"), "/ok": links(), "/bad.pdf": []byte("%PDF-1.7 cut"),
 		"/flaky": testsite.InTurn(testsite.Status(429, "", "Retry-After", "0"), testsite.Status(502, ""), testsite.Status(200, "<p>at last")),
 		"/video": testsite.Status(200, "", "Content-Type", "video/mp4"),
+		"/blob":  []byte("\x00\x01\x02\x00\xff\x00\x03"),
 		"/deep/": links(strings.Repeat("d/", 60)),
 		"/cut":   func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
 		"/huge": func(w http.ResponseWriter, _ *http.Request) {
@@ -159,7 +171,7 @@ func TestABadPageCostsOnlyItself(t *testing.T) {
 	got := crawl(t, sweepOf(site.URL))
 	equal(t, got.paths, "/ /deep/ /flaky /ok")
 	has(t, got.notices, "failed /dead HTTP 404", "failed /error HTTP 500", "failed /loop over a limit: more than 20 redirects", "failed /huge over a limit",
-		"failed /cut the connection closed", "failed /bad.pdf", "skipped /video it is video/mp4", "retrying /flaky HTTP 429", "path segments")
+		"failed /cut the connection closed", "failed /bad.pdf", "skipped /video it is video/mp4", "skipped /blob", "retrying /flaky HTTP 429", "path segments")
 	equal(t, fmt.Sprint(got.Failed, site.Hits("/error"), site.Hits("/dead"), got.Err()), "6 4 1 <nil>")
 }
 

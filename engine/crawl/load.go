@@ -68,6 +68,7 @@ func (l *Loader) climb(ctx context.Context, url string, how Load, guard guard) (
 		tier = max(tier, TierBrowser)
 	}
 	var last *fetch.BlockedError
+	var hostTier Tier // above the last strong block
 	for ; ; tier++ {
 		l.notify(Notice{Kind: Attempt, URL: url, Tier: tier})
 		response, err := l.loadAt(ctx, tier, url, how, guard)
@@ -85,12 +86,15 @@ func (l *Loader) climb(ctx context.Context, url string, how Load, guard guard) (
 		switch {
 		case block.Reason != "" && tier < l.top:
 			if block.Strong {
-				host.tier.Store(max(host.tier.Load(), int32(tier)+1))
+				hostTier = tier + 1
 			}
 			l.notify(Notice{Kind: Climbing, URL: url, Tier: tier + 1})
 		case block.Strong, block.Reason != "" && (isInterstitial(response) || response.Err() != nil):
 			return nil, last
-		default:
+		default: // only now is it known that climbing helps: one forbidden page must not slow its whole site
+			if int32(hostTier) > host.tier.Load() {
+				host.tier.Store(int32(hostTier))
+			}
 			return &Page{Response: *response, Tier: tier, block: block, ctx: ctx, loader: l}, usable(response)
 		}
 	}

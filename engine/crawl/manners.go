@@ -69,7 +69,7 @@ func (l *Loader) robots(ctx context.Context, url string) (*robots.Rules, error) 
 // readRobots takes a missing file for no rules, and a failing server for a closed site, as RFC 9309 does.
 func (l *Loader) readRobots(ctx context.Context, url string) (*robots.Rules, error) {
 	response, err := l.get(ctx, fetch.Request{URL: url, Limit: func(*fetch.Response) *limits.Limit { return limits.RobotsBytes }})
-	if network, ok := errors.AsType[*fetch.NetworkError](err); ok && network.Permanent && !network.Unsent || fetch.Kind(err) == "host" {
+	if network, ok := errors.AsType[*fetch.NetworkError](err); ok && network.Astray || fetch.Kind(err) == "host" {
 		return &robots.Rules{}, nil // it redirects nowhere that we may go
 	}
 	switch {

@@ -106,5 +106,8 @@ func (m Markdown) Extract(_ context.Context, page *Page) ([]Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	if article.Markdown == "" && page.IsHTML() && page.Tier == TierHTTP {
+		page.Warn("markdown", "the page has no text; if scripts build it, pass --browser")
+	}
 	return []Record{{Data: value.NewObject("title", article.Title, "markdown", article.Markdown)}}, nil
 }

@@ -51,7 +51,17 @@ func (c *crawler) visit(ctx context.Context, job frontier.Job) (visited, error) 
 	if page.IsHTML() {
 		return read(ctx)
 	}
-	return batch.Alone(ctx, c.options.Documents, read)
+	select {
+	case c.readers <- struct{}{}:
+		defer func() { <-c.readers }()
+	case <-ctx.Done():
+		return visited{}, context.Cause(ctx)
+	}
+	result, err := batch.Alone(ctx, c.options.Documents, read)
+	if errors.Is(err, fault.ErrFormat) && !isDocumentURL(page.URL) {
+		err = skipf("it is no page or document")
+	}
+	return result, err
 }
 
 // mayReach vets each address on the way to a page.

@@ -46,7 +46,8 @@ func (e *HostError) Error() string {
 type NetworkError struct {
 	URL       string
 	Err       error
-	Unsent    bool // no connection was made, so the server cannot have acted
+	Unsent    bool // of a request with effects: no connection was made, so the server cannot have acted
+	Astray    bool // a redirect led in a circle, or to no web address
 	Permanent bool // another try would end the same way
 }
 

@@ -38,6 +38,10 @@ type Request struct {
 	Limit func(*Response) *limits.Limit
 }
 
+func (r *Request) hasEffects() bool {
+	return r.Method != "" && r.Method != http.MethodGet && r.Method != http.MethodHead
+}
+
 // A Response is the final answer to a request.
 type Response struct {
 	URL    string // after redirects, without a name or password
@@ -91,7 +95,7 @@ func (s *Session) Do(ctx context.Context, request Request) (*Response, error) {
 			return nil, err
 		}
 	}
-	return nil, &NetworkError{URL: weburl.WithoutUser(first), Err: limits.Redirects.Exceeded(), Permanent: true}
+	return nil, &NetworkError{URL: weburl.WithoutUser(first), Err: limits.Redirects.Exceeded(), Permanent: true, Astray: true}
 }
 
 // hop sends one request of a chain. Retries are per hop, so a form is not posted again
@@ -112,7 +116,7 @@ func (s *Session) hop(ctx context.Context, request *Request, home bool) (*Respon
 	switch {
 	case request.Once:
 		repeat = RepeatNever
-	case request.Method != "" && request.Method != http.MethodGet && request.Method != http.MethodHead:
+	case request.hasEffects():
 		repeat = RepeatIfUnseen
 	}
 	return s.persist(ctx, request.URL, repeat, delay, func(ctx context.Context, _ int) (*Response, error) {
@@ -136,7 +140,7 @@ func redirect(request *Request, response *Response) error {
 	location := response.Header.Get("Location")
 	next, ok := weburl.Link(response.URL, location)
 	if !ok {
-		return &NetworkError{URL: response.URL, Err: fmt.Errorf("it redirects to %q, which is not an http or https address", location), Permanent: true}
+		return &NetworkError{URL: response.URL, Err: fmt.Errorf("it redirects to %q, which is not an http or https address", location), Permanent: true, Astray: true}
 	}
 	request.URL = next
 	moved := response.Status == http.StatusMovedPermanently || response.Status == http.StatusFound

@@ -149,6 +149,16 @@ func TestABodyIsBoundedAfterDecompression(t *testing.T) {
 	}
 }
 
+func TestALargeBodyArrivesWhole(t *testing.T) {
+	for _, size := range []int{spillAbove - 1, spillAbove, spillAbove + 1} {
+		body := strings.Repeat("0123456", size/7+1)[:size]
+		site := serve(t, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, body) })
+		if got := open(t, Config{}, `{}`).get(t, site+"/").Body; string(got) != body {
+			t.Errorf("%d bytes arrived as %d others", size, len(got))
+		}
+	}
+}
+
 func TestCertificatesAreCheckedUnlessAskedOtherwise(t *testing.T) {
 	server := httptest.NewUnstartedServer(http.HandlerFunc(echo))
 	server.Config.ErrorLog = log.New(io.Discard, "", 0)

@@ -28,9 +28,10 @@ var errPrivate = errors.New("private address")
 func (s *Session) send(outer context.Context, request *Request, home bool) (*Response, error) {
 	ctx, cancel := context.WithTimeout(outer, s.run.timeout)
 	defer cancel()
-	var connected atomic.Bool
-	if request.Method != "" && request.Method != http.MethodGet {
-		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }})
+	var unsent atomic.Bool
+	if request.hasEffects() {
+		unsent.Store(true)
+		ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { unsent.Store(false) }})
 	}
 	outgoing, err := s.build(ctx, request, home)
 	if err != nil {
@@ -51,7 +52,7 @@ func (s *Session) send(outer context.Context, request *Request, home bool) (*Res
 	case ctx.Err() != nil:
 		err = timeoutError(s.run.timeout)
 	}
-	return nil, &NetworkError{URL: request.URL, Err: err, Unsent: !connected.Load(), Permanent: isPermanent(err)}
+	return nil, &NetworkError{URL: request.URL, Err: err, Unsent: unsent.Load(), Permanent: isPermanent(err)}
 }
 
 type timeoutError time.Duration
@@ -59,7 +60,7 @@ type timeoutError time.Duration
 func (timeoutError) Unwrap() error { return context.DeadlineExceeded }
 
 func (e timeoutError) Error() string {
-	return fmt.Sprintf("timed out after %d ms", time.Duration(e).Milliseconds())
+	return fmt.Sprintf("timed out after %d ms; a recipe's limits.timeoutMs, or a crawl's --timeout, allows more", time.Duration(e).Milliseconds())
 }
 
 func (s *Session) build(ctx context.Context, request *Request, home bool) (*http.Request, error) {
@@ -105,18 +106,6 @@ func (s *Session) exchange(transport *http.Transport, outgoing *http.Request, re
 	}
 	response.Body, err = readBody(incoming, limit)
 	return response, err
-}
-
-func readBody(incoming *http.Response, limit *limits.Limit) ([]byte, error) {
-	if err := limit.Check(incoming.ContentLength); err != nil {
-		return nil, err
-	}
-	var body bytes.Buffer
-	body.Grow(int(min(max(incoming.ContentLength, 0), 16<<20)) + bytes.MinRead) // a declared length may be false
-	if _, err := body.ReadFrom(io.LimitReader(incoming.Body, limit.Max+1)); err != nil {
-		return nil, err
-	}
-	return body.Bytes(), limit.Check(int64(body.Len()))
 }
 
 // transportFor picks the lease's proxy, else that of the environment, else none.
