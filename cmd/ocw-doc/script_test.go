@@ -19,7 +19,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("OCW_UPDATE") != "",
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"need": need},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"serve": serveFolder, "need": need},
 		Setup: func(env *testscript.Env) error {
 			env.Values["t"] = env.T()
 			env.Setenv("ROOT", testenv.Root())
