@@ -22,8 +22,7 @@ func splitColumns(page *Page, rows []Row, cuts int, into [][]Row) [][]Row {
 	var best columnCut
 	if cuts < maxColumnCuts {
 		for _, x := range gutterCandidates(rows) {
-			// A gutter further right must be clearly better, so that three columns are cut from the left.
-			if cut := (gutter{page, rows, x}).longestCut(); 4*(cut.to-cut.from) > 5*(best.to-best.from) {
+			if cut := (gutter{page, rows, x}).longestCut(); cut.to-cut.from > best.to-best.from {
 				best = cut
 			}
 		}
@@ -108,8 +107,11 @@ func gutterCandidates(rows []Row) []float64 {
 func hangingEdge(rows []Row, edge, size float64) float64 {
 	least := edge
 	for i := range rows {
-		if _, after := cellsAround(rows[i].Cells, edge-4.5*size); len(after) > 0 {
-			least = min(least, after[0].X0)
+		_, after := cellsAround(rows[i].Cells, edge-leastColumnWidth*size)
+		for c := 0; c < len(after) && after[c].X0 < least; c++ {
+			if cell := &after[c]; cell.X1 > edge && cell.X0 > edge-4.5*size || isMarkerCell(cell) && c+1 < len(after) && math.Abs(after[c+1].X0-edge) < 1.5 {
+				least = cell.X0
+			}
 		}
 	}
 	return least

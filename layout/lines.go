@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
@@ -27,6 +28,7 @@ type textLine struct {
 	role        Role    // zero in the body
 	heads       bool    // reading jumps to it: from another column or page, or over running rows
 	tabular     bool
+	stretched   bool // its wide gaps come from justifying it
 	flows       bool // its column is running text, and not an address or a list
 }
 
@@ -45,7 +47,7 @@ func isMarkerCell(cell *Cell) bool {
 
 // tabAfter reports whether the gap after a cell parts columns.
 func (l *textLine) tabAfter(c int) bool {
-	return l.cells[c+1].X0-l.cells[c].X1 > tabGap*l.size && (c > 0 || !l.hangs())
+	return !l.stretched && l.cells[c+1].X0-l.cells[c].X1 > tabGap*l.size && (c > 0 || !l.hangs())
 }
 
 func newTextLine(page int, cells []Cell, role Role) textLine {
@@ -191,9 +193,31 @@ func measureEdges(lines []textLine) {
 			if reach-line.x0 > 24*line.size && (to-from > 2 || right-reach < 0.2*(right-left)) { // too wide for an address
 				line.reach = reach
 			}
+			if line.tabular && reach-line.x1 < line.size/2 && isJustified(lines[from:to], i-from) {
+				line.tabular, line.stretched = false, true
+			}
 		}
 		from = to
 	}
+}
+
+// isJustified reports whether a line with wide gaps, which reaches the right edge of its stack, is part of a paragraph:
+// its words are evenly spread, and a line next to it is plain text.
+func isJustified(stack []textLine, i int) bool {
+	line := &stack[i]
+	widest, narrowest := 0.0, math.Inf(1)
+	for c := range line.cells[1:] {
+		if gap := line.cells[c+1].X0 - line.cells[c].X1; c > 0 || !line.hangs() {
+			widest, narrowest = max(widest, gap), min(narrowest, gap)
+		}
+	}
+	if line.firstStyle()&Monospace != 0 { // a typewriter pads with whole spaces
+		return len(line.cells) >= 4 && widest < 4*line.size
+	}
+	if !line.flows || widest-narrowest > line.size/2 || len(line.cells[len(line.cells)-1].Words) > 1 || !unicode.IsLetter(firstRune(line.lastText())) {
+		return false
+	}
+	return i > 0 && !stack[i-1].tabular && math.Abs(stack[i-1].x1-line.x1) < 1 || i+1 < len(stack) && (!stack[i+1].tabular || opensLower(stack[i+1].firstText()))
 }
 
 // measureLeading finds the spacing of lines that plainly go on with a sentence, page by page,

@@ -56,7 +56,7 @@ func (d draft) takes(next *textLine) bool {
 	if last.table != nil || next.table != nil || last.tagLevel() != next.tagLevel() {
 		return false
 	}
-	if last.tabular && (next.tabular || len(d.lines) > 1 || len(last.cells[len(last.cells)-1].Words) < 4 && !opensLower(next.firstText())) && !d.isJustified(next) || next.tabular && !opensLower(next.firstText()) && !d.isJustified(next) {
+	if last.tabular && (next.tabular || len(d.lines) > 1 || len(last.cells[len(last.cells)-1].Words) < 4 && !opensLower(next.firstText())) || next.tabular && !opensLower(next.firstText()) {
 		return false
 	}
 	if next.opensWithLabel() && !endsOpen(last.lastText()) && last.x1-last.x0 < 30*last.size {
@@ -80,19 +80,6 @@ func (d draft) takes(next *textLine) bool {
 		return d.goesOnAfterStop(next)
 	}
 	return !next.heads || !next.standsOut() || last.standsOut()
-}
-
-// isJustified reports whether the wide gaps of a line come from stretching it to the margin.
-func (d draft) isJustified(next *textLine) bool {
-	for _, line := range [...]*textLine{d.last(), next} {
-		for c := 0; line.tabular && c+1 < len(line.cells); c++ {
-			if line.tabAfter(c) && (line.cells[c+1].X0-line.cells[c].X1 > 4*line.size || line.reach-line.x1 > line.size ||
-				len(line.cells) < 4 || line.cells[c].Words[0].Style&Monospace == 0) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // runsOn reports whether the wording leaves no doubt that a sentence goes on, whatever the spacing says.
@@ -190,6 +177,8 @@ func (d draft) goesOnAfterStop(next *textLine) bool {
 	case opensLower(next.firstText()):
 		return true
 	case next.firstStyle()&^last.lastStyle()&(Bold|Underlined) != 0, isSigningLabel(next.firstText()):
+		return false
+	case isCapitals(next.firstText()) && isCapitals(next.lastText()) && !isCapitals(last.lastText()) && next.reach-next.x1 > 2*next.size:
 		return false
 	case len(d.lines) > 1 && math.Abs(shift) > 0.6*next.size:
 		return false

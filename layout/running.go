@@ -143,6 +143,9 @@ func (p *bodyPage) peel(repeats []repetition, edge, step int) {
 	for ; depth > 0; depth-- {
 		r := edge + (depth-1)*step
 		apart := p.standsOff(r, step) || repeats[r] == onMostPages && (depth == 1 || len(p.rows[r].Cells[0].Text) > 50)
+		if repeats[r] < onMostPages && p.isSpacedLikeBody(r, step) {
+			continue
+		}
 		if repeats[r] == pageNumber || apart && (!whole || p.within(r, runningInset)) {
 			break
 		}
@@ -171,6 +174,15 @@ func (p *bodyPage) standsOff(r, step int) bool {
 		return false
 	}
 	return distance > 1.55 || math.Abs(row.size()-next.size()) > 0.1*next.size()
+}
+
+// isSpacedLikeBody reports whether a row starts in a small letter and is set as the next two inwards are, as in double-spaced text.
+func (p *bodyPage) isSpacedLikeBody(r, step int) bool {
+	if r+2*step < 0 || r+2*step >= len(p.rows) {
+		return false
+	}
+	row, next, third := &p.rows[r], &p.rows[r+step], &p.rows[r+2*step]
+	return opensLower(row.Cells[0].Text) && row.size() == next.size() && math.Abs(row.Bottom-next.Bottom) < 1.1*math.Abs(next.Bottom-third.Bottom) && math.Abs(row.Bottom-next.Bottom) < 3*row.size()
 }
 
 func (r *Row) size() float64 { return max(1, r.Cells[0].Height()) }

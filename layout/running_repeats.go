@@ -15,7 +15,7 @@ const (
 	unrepeated      repetition = iota
 	repeatedInPlace            // at one height on nearby pages
 	repeatedOften
-	onMostPages // and in place
+	onMostPages // and either in place, or too long to repeat by chance
 	pageNumber
 )
 
