@@ -20,10 +20,12 @@ func splitColumns(page *Page, rows []Row, cuts int, into [][]Row) [][]Row {
 		return into
 	}
 	var best columnCut
+	var parted []Row
 	if cuts < maxColumnCuts {
 		for _, x := range gutterCandidates(rows) {
-			if cut := (gutter{page, rows, x}).longestCut(); cut.to-cut.from > best.to-best.from {
-				best = cut
+			g := gutter{page, partAt(rows, x), x}
+			if cut := g.longestCut(); cut.to-cut.from > best.to-best.from {
+				best, parted = cut, g.rows
 			}
 		}
 	}
@@ -31,7 +33,7 @@ func splitColumns(page *Page, rows []Row, cuts int, into [][]Row) [][]Row {
 		return append(into, rows)
 	}
 	var left, right []Row
-	for _, row := range rows[best.from:best.to] {
+	for _, row := range parted[best.from:best.to] {
 		before, after := cellsAround(row.Cells, best.x)
 		left, right = appendRow(left, before), appendRow(right, after)
 	}
@@ -42,6 +44,37 @@ func splitColumns(page *Page, rows []Row, cuts int, into [][]Row) [][]Row {
 		into = splitColumns(page, part, cuts+1, into)
 	}
 	return into
+}
+
+// partAt divides the cells that took a gutter for one more gap of a loosely justified line.
+func partAt(rows []Row, x float64) []Row {
+	parted := rows
+	for r := range rows {
+		before, after := cellsAround(rows[r].Cells, x)
+		if len(before) == 0 || before[len(before)-1].X1 < x {
+			continue
+		}
+		cell := before[len(before)-1]
+		w := slices.IndexFunc(cell.Words, func(word Word) bool { return word.X0 > x })
+		if w < 1 || cell.Words[w].X0 > x+2 || cell.Words[w].X0-cell.Words[w-1].X1 < 0.75*cell.Height() {
+			continue
+		}
+		if &parted[0] == &rows[0] {
+			parted = slices.Clone(rows)
+		}
+		parted[r].Cells = slices.Concat(before[:len(before)-1], []Cell{cell.only(cell.Words[:w]), cell.only(cell.Words[w:])}, after)
+	}
+	return parted
+}
+
+// only gives the part of a cell that some of its words make.
+func (c Cell) only(words []Word) Cell {
+	texts := make([]string, len(words))
+	for i, word := range words {
+		texts[i] = word.Text
+	}
+	c.X0, c.X1, c.Text, c.Words = words[0].X0, words[len(words)-1].X1, strings.Join(texts, " "), words
+	return c
 }
 
 func appendRow(rows []Row, cells []Cell) []Row {
@@ -115,218 +148,4 @@ func hangingEdge(rows []Row, edge, size float64) float64 {
 		}
 	}
 	return least
-}
-
-// A columnCut divides some rows at x.
-type columnCut struct {
-	from, to int
-	x        float64
-}
-
-// A gutter is a place that may divide rows into two columns.
-type gutter struct {
-	page *Page
-	rows []Row
-	x    float64
-}
-
-func (g gutter) crossedBy(r int) bool {
-	before, _ := cellsAround(g.rows[r].Cells, g.x)
-	return len(before) > 0 && before[len(before)-1].X1 > g.x-1
-}
-
-func (g gutter) longestCut() columnCut {
-	best := columnCut{x: g.x}
-	for from := 0; from < len(g.rows); from++ {
-		to := from
-		for to < len(g.rows) && !g.crossedBy(to) {
-			to++
-		}
-		if to-from >= 2 {
-			for _, cut := range g.cutsOf(from, to) {
-				if cut.to-cut.from > best.to-best.from {
-					best = cut
-				}
-			}
-		}
-		from = to
-	}
-	return best
-}
-
-// cutsOf finds the stretches of columns among rows that leave the gutter clear. A table or a heading
-// between two such stretches may leave it clear too, so the rows are judged in bands between blank lines.
-func (g gutter) cutsOf(from, to int) (cuts []columnCut) {
-	if start, ok := g.signatures(from, to); ok {
-		return []columnCut{{start, to, g.x}}
-	}
-	whole := g.measure(from, to, sides{})
-	if whole[0].lines < 2 || whole[1].lines < 2 {
-		return nil
-	}
-	start := from
-	closeAt := func(end, next int) {
-		if end-start >= 2 && g.isProse(start, end) {
-			cuts = append(cuts, columnCut{start, end, g.x})
-		}
-		start = next
-	}
-	for top := from; top < to; {
-		end := top + 1
-		for end < to && !g.blankAbove(end) {
-			end++
-		}
-		band := g.measure(top, end, whole)
-		if band.isGrid() || top == start && band[0].filled+band[1].filled == 0 && !g.headsColumns(top, end) {
-			closeAt(top, end)
-		} else if top > start && g.opensSection(start, top, to) {
-			closeAt(top, top+1)
-		}
-		top = end
-	}
-	closeAt(to, to)
-	return cuts
-}
-
-func (g gutter) blankAbove(r int) bool {
-	return g.rows[r-1].Bottom-g.rows[r].Top > 0.8*g.rows[r].size()
-}
-
-// headsColumns reports whether a band is the headings of the columns below it, and no label with its value.
-func (g gutter) headsColumns(from, to int) bool {
-	for _, row := range g.rows[from:to] {
-		before, after := cellsAround(row.Cells, g.x)
-		if len(after) > 0 && (!standsOut(&after[0]) || len(after) > 2) || len(before) > 0 && len(after) > 0 && !standsOut(&before[0]) {
-			return false
-		}
-	}
-	return to < len(g.rows) && g.rows[to-1].Bottom-g.rows[to].Top < 2.5*g.rows[to].size()
-}
-
-func standsOut(cell *Cell) bool {
-	return len(cell.Words) > 0 && (cell.Words[len(cell.Words)-1].Style&(Bold|Underlined) != 0 || isCapitals(cell.Text) || isTitleCase(cell.Text) && !strings.Contains(cell.Text, ":"))
-}
-
-// opensSection reports whether the row at top is a heading over the whole width: the columns above it
-// end at about one height, the right one in a full stop and with nothing beside the heading.
-func (g gutter) opensSection(from, top, to int) bool {
-	heading, beside := cellsAround(g.rows[top].Cells, g.x)
-	if len(beside) > 0 || !standsOut(&heading[len(heading)-1]) {
-		return false
-	}
-	above, below := g.measure(max(from, top-4), top, sides{}), g.measure(top, min(to, top+8), sides{})
-	if above[0].last == nil || above[1].last == nil || !endsSentence(above[1].last.Text) {
-		return false
-	}
-	if below[1].first == nil { // the left column may just be the longer
-		return to < len(g.rows) || below[0].wraps == 0
-	}
-	return above[1].last.Y0-below[1].first.Y0 > 3.5*above[1].last.Height() && !opensLower(below[1].first.Text)
-}
-
-// signatures finds signature blocks side by side, and gives the row at which they start.
-func (g gutter) signatures(from, to int) (start int, ok bool) {
-	var labels [2]int
-	start = to
-	for r := from; r < to; r++ {
-		before, after := cellsAround(g.rows[r].Cells, g.x)
-		if len(before) > 0 && isSigningLabel(before[0].Text) {
-			labels[0]++
-		}
-		if len(after) > 0 && isSigningLabel(after[0].Text) {
-			labels[1]++
-		}
-		if len(after) > 0 {
-			start = min(start, r)
-		}
-	}
-	return start, labels[0] >= 2 && labels[1] >= 2
-}
-
-func (g gutter) isProse(from, to int) bool {
-	s := g.measure(from, to, g.measure(from, to, sides{}))
-	left, right := &s[0], &s[1]
-	if left.lines < 2 || right.lines < 2 || left.width() < leastColumnWidth*left.first.Height() || left.width() < 0.45*right.width() {
-		return false
-	}
-	flows := func(s *side) bool {
-		return s.filled > 0 && 3*s.filled >= s.lines && s.wraps > 0 && 8*s.wraps >= s.lines
-	}
-	strong := func(s *side) bool { return s.filled >= 6 && s.wraps >= 4 }
-	if !(flows(left) || strong(left)) || !(flows(right) || strong(right) || strong(left) && flows(left) && right.filled > 0) {
-		return false
-	}
-	rules := g.rulesAcross(from, to)
-	return rules < 2 || 15*rules < left.lines
-}
-
-// rulesAcross counts the lines that cross the gutter between the rows, as those of a table do.
-func (g gutter) rulesAcross(from, to int) (count int) {
-	last := math.Inf(1)
-	for _, rule := range g.page.Rules {
-		if rule.Horizontal() && rule.X0 < g.x && rule.X1 > g.x+1 && rule.Y0 < g.rows[from].Bottom && rule.Y0 > g.rows[to-1].Top && math.Abs(rule.Y0-last) > 3 {
-			count, last = count+1, rule.Y0
-		}
-	}
-	return count
-}
-
-// A side sums up the column next to a gutter.
-type side struct {
-	x0, x1      float64
-	first, last *Cell
-	lines       int
-	filled      int // lines of running text that reach across it
-	wraps       int // lines that go on with a sentence
-}
-
-type sides [2]side
-
-func (s *side) width() float64 { return s.x1 - s.x0 }
-
-func (s sides) isGrid() bool {
-	return s[0].lines >= 2 && s[1].lines >= 2 && s[0].filled+s[1].filled == 0 && s[0].wraps+s[1].wraps == 0
-}
-
-// measure sums up both sides of some rows. Lines count as filled against the widths of known.
-func (g gutter) measure(from, to int, known sides) (s sides) {
-	for _, row := range g.rows[from:to] {
-		before, after := cellsAround(row.Cells, g.x)
-		if len(after) > 0 && after[0].X0 > g.x+leastColumnWidth*after[0].Height() {
-			after = nil // of a third column
-		}
-		s[0].add(before, known[0].width())
-		s[1].add(after, known[1].width())
-	}
-	return s
-}
-
-func (s *side) add(cells []Cell, width float64) {
-	if len(cells) == 0 {
-		return
-	}
-	// A line is the first cell, or the one after a hanging number, and those close behind it.
-	start := 0
-	if len(cells) > 1 && isMarkerCell(&cells[0]) {
-		start = 1
-	}
-	end, words := start, len(cells[start].Words)
-	for end+1 < len(cells) && cells[end+1].X0-cells[end].X1 < 1.3*cells[end].Height() && (cells[end].Width() < leastColumnWidth*cells[end].Height() || cells[end+1].Width() < leastColumnWidth*cells[end].Height()) {
-		end++
-		words += len(cells[end].Words)
-	}
-	first, last := &cells[start], &cells[end]
-	if s.lines == 0 {
-		s.x0, s.first = cells[0].X0, first
-	}
-	unspaced := writtenUnspaced(firstRune(first.Text))
-	long := last.X1-first.X0 > leastColumnWidth*first.Height() && (words >= 3 || unspaced)
-	if long && last.X1-cells[0].X0 > filledShare*width {
-		s.filled++
-	}
-	if s.last != nil && start == 0 && (opensLower(first.Text) || long && opensCaseless(first.Text)) && s.last.X1-s.x0 > max(filledShare*width, leastColumnWidth*first.Height()) {
-		s.wraps++
-	}
-	s.x0, s.x1, s.last = min(s.x0, cells[0].X0), max(s.x1, last.X1), last
-	s.lines++
 }

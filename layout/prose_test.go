@@ -47,6 +47,17 @@ func TestColumnsAreReadOneAfterTheOther(t *testing.T) {
 	}
 }
 
+func TestALooselyJustifiedLineDoesNotBridgeTheGutter(t *testing.T) {
+	var loose []testCell
+	x := 72.0
+	for word := range strings.FieldsSeq("sweeping and mopping it all, with no harm done") {
+		loose, x = append(loose, testCell{x: x, y: 664, text: word}), x+5*float64(len(word))+9
+	}
+	edge := loose[5].x
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, leftColumn...), loose[:5], typeset(1, edge, 700, 12, rightColumn...), loose[5:]),
+		strings.Join(leftColumn, " ")+" sweeping and mopping it all, "+strings.Join(rightColumn, " ")+" with no harm done")
+}
+
 func TestThreeColumnsAreReadFromTheLeft(t *testing.T) {
 	middle := []string{"a written notice that it sends", "to the office of the agent and", "to the office of the owner with"}
 	wantProse(t, pagesOf(typeset(1, 50, 700, 12, leftColumn...), typeset(1, 225, 700, 12, middle...), typeset(1, 400, 700, 12, rightColumn...)),
@@ -79,6 +90,8 @@ func TestHangingNumbersStayWithTheirText(t *testing.T) {
 func TestSignatureBlocksSideBySideStayWhole(t *testing.T) {
 	left, right := []string{"Oriel Foods", "By: /s/ A. Roe", "Title: Director"}, []string{"Northwind", "By: /s/ B. Poe", "Title: Owner"}
 	wantProse(t, pagesOf(typeset(1, 72, 700, 14, left...), typeset(1, 320, 700, 14, right...)), slices.Concat(left, right)...)
+	wantProse(t, pagesOf(typeset(1, 72, 760, 12, leftColumn...), typeset(1, 260, 760, 12, rightColumn...), typeset(1, 72, 700, 14, left...), typeset(1, 260, 700, 14, right...)),
+		slices.Concat([]string{bothColumns}, left, right)...)
 }
 
 func TestDoubleSpacingDoesNotMakeParagraphsOfLines(t *testing.T) {
