@@ -170,6 +170,14 @@ func TestOtherThingsWithGapsAreNoTables(t *testing.T) {
 			By: ____________         By: ____________
 			Name: M. Okafor          Name: R. Lindqvist
 			Title: Director          Title: Buyer`,
+		"bars with their values": `
+			        +-------+------------+
+			Ghent   |  22   |     41     |
+			        +----+--+---+--------+
+			Turin   | 12 |  20  |
+			        +----+----+-+------------+
+			Porto   |   31    |      45      |
+			        +---------+--------------+`,
 		"a chart": `
 			300   +-----+-----+-----+
 			      |     | 280 |     |

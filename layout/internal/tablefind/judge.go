@@ -38,29 +38,15 @@ func (g *grid) census() (c census) {
 	return c
 }
 
-// drawnShare is how much of a box its curves and slanted lines cover, apart from a rounded border.
-func (s *survey) drawnShare(box Box) float64 {
-	area, drawn := box.width()*box.height(), 0.0
-	for _, c := range s.curves {
-		if inside := c.overlap(box); inside < 0.85*area && inside > 0.5*c.width()*c.height() && min(c.width(), c.height()) > 2 && max(c.width(), c.height()) > 14 {
-			drawn += inside
-		}
-	}
-	return drawn / max(area, 1)
-}
-
-// isDrawing reports whether a frame that is no table is a chart, whose labels must not make one either.
-func (s *survey) isDrawing(frame ruling, lines []line) bool {
-	box := frame.box()
-	return box.height() > 40 && (s.drawnShare(box) > 0.1 || s.hasScale(box) || len(frame.across)+len(frame.down) > 10+2*len(lines))
-}
-
 func (s *survey) isFramedTable(g *grid, frame Box) bool {
 	c := g.census()
 	if len(g.columns) < 2 || c.rows < 2 || c.full < 2 && (c.full == 0 || len(g.columns) < 3 || g.headerRows == 0) || g.isList() || g.headsPages() && g.isContents() {
 		return false
 	}
-	if s.hasScale(frame) || c.full < 3 && !slices.ContainsFunc(g.rows, func(r row) bool { return r.rules != nil }) {
+	if g.isProse() && g.opensWithProse() && 15*count(g.rows, func(r row) bool { return r.rules != nil }) < len(g.lines) {
+		return false // the rules between the columns of a page
+	}
+	if s.hasScale(frame) || isDiagram(g.ruling) || c.full < 3 && !slices.ContainsFunc(g.rows, func(r row) bool { return r.rules != nil }) {
 		return false
 	}
 	if drawn := s.drawnShare(frame); drawn > 0.1 && c.density < 0.8 || drawn > 0.4 {
@@ -73,18 +59,7 @@ func (s *survey) isFramedTable(g *grid, frame Box) bool {
 			return stands(g.down, p.X0+3, p.X1-3, p.middle()) || stands(g.across, p.middle()-1, p.middle()+1, p.centreX())
 		})
 	}
-	return 4*cut <= c.cells && c.density > 0.2 && g.isLattice(frame)
-}
-
-// isLattice reports whether vertical rules end on horizontal ones that run on, as bars do not.
-func (g *grid) isLattice(frame Box) bool {
-	inner := between(g.down, frame.X0+touching, frame.X1-touching)
-	idle := count(inner, func(e edge) bool {
-		return !slices.ContainsFunc(g.columns, func(c column) bool { return slices.Contains(c.walls, e) })
-	})
-	stubs := count(g.across, func(e edge) bool { return e.length() < frame.width()/4 })
-	sparse := g.census().density < 0.6
-	return !sparse || 2*idle <= len(inner) && 2*stubs <= len(g.across)
+	return 4*cut <= c.cells && c.density > 0.2 && !g.isRagged(c)
 }
 
 // table gives the grid of a run, or nil when the run is something else.
@@ -103,7 +78,7 @@ func (r *run) table() *grid {
 	ruled := g.headerRows > 0 && g.headerRows < len(g.rows) && g.closedColumns(g.rows[g.headerRows].rules) == len(g.columns)
 	headed := ruled || g.headerRows > 0 && lines[0].bold() && !lines[len(lines)-1].bold()
 	numeric := slices.Contains(g.figures[1:], true) && c.figures >= max(2, c.full/2)
-	if !ruled && (g.isProse() || g.isFormula()) {
+	if g.isProse() && (!ruled && !lines[0].bold() || g.opensWithProse()) || !ruled && g.isFormula() {
 		return nil
 	}
 	var ok bool
@@ -121,46 +96,6 @@ func (r *run) table() *grid {
 		return nil
 	}
 	return g
-}
-
-func (r *run) isChart(g *grid, box Box, c census) bool {
-	if slices.ContainsFunc(r.figures, func(f Box) bool { return f.overlap(box) > 0.3*box.width()*box.height() }) {
-		return true
-	}
-	gridLines := count(g.across, func(e edge) bool { return e.length() > box.width()/2 })
-	return gridLines > 2*len(g.lines) || r.drawnShare(box) > 0.1 || isScale(g.lines, g.columns[0].from, g.columns[0].to) && c.density < 0.9
-}
-
-// hasScale reports whether the numbers of an axis stand at the left of a frame.
-func (s *survey) hasScale(frame Box) bool {
-	return isScale(s.linesBetween(frame.Y0-5, frame.Y1+5), frame.X0-25, frame.X0+2)
-}
-
-// isScale reports whether the numbers that end between two positions count down in even steps, as on an axis.
-func isScale(lines []line, from, to float64) bool {
-	var ticks []float64
-	for i := range lines {
-		for _, p := range lines[i].phrases {
-			if p.figure && p.X1 > from && p.X1 <= to {
-				digits := strings.Map(func(r rune) rune {
-					if strings.ContainsRune("0123456789-", r) {
-						return r
-					}
-					return -1
-				}, textOf([]phrase{p}))
-				if n, err := strconv.ParseFloat(digits, 64); err == nil {
-					ticks = append(ticks, n)
-				}
-			}
-		}
-	}
-	even := 0
-	for i := 2; i < len(ticks); i++ {
-		if step := ticks[i-2] - ticks[i-1]; step > 0 && ticks[i-1]-ticks[i] == step {
-			even++
-		}
-	}
-	return even >= 2 && 3*even >= len(ticks) && (ticks[0]-ticks[1] > 1 || ticks[0] < 1900)
 }
 
 // isList reports whether nearly every row is one text after its number or bullet.
@@ -252,15 +187,22 @@ func (g *grid) isProse() bool {
 		long := count(l.phrases, func(p phrase) bool { return len(p.words) > 4 })
 		return long > 1 && slices.ContainsFunc(l.phrases, func(p phrase) bool { return len(p.words) > 4 && startsLower(p.first()) })
 	})
-	return 3*running > len(g.lines) && !g.lines[0].bold() && !slices.Contains(g.figures[len(g.figures)-1:], true)
+	return 3*running > len(g.lines) && !slices.Contains(g.figures[len(g.figures)-1:], true)
+}
+
+// opensWithProse reports whether even the first column, where a table has its names, is running text.
+func (g *grid) opensWithProse() bool {
+	return 3*count(g.lines, func(l line) bool {
+		return l.X0 < g.columns[0].to && len(l.phrases[0].words) > 4 && startsLower(l.phrases[0].first())
+	}) > len(g.lines)
 }
 
 // isFormula reports whether the gaps are those of displayed mathematics.
 func (g *grid) isFormula() bool {
 	signs := g.countWords(func(w *Word) bool {
-		return strings.ContainsFunc(w.Text, func(r rune) bool {
+		return w.Text == "(" || w.Text == ")" || strings.ContainsFunc(w.Text, func(r rune) bool {
 			return r == '=' || r == '{' || r == '}' || r == unicode.ReplacementChar || r > 0x2200 && !strings.ContainsRune("−≤≥∗", r) && unicode.In(r, unicode.Sm, unicode.Co)
 		})
 	})
-	return signs > len(g.lines) && g.census().figures < signs
+	return 3*signs > 2*len(g.lines) && g.census().figures < 2*signs
 }

@@ -99,6 +99,9 @@ func phrasesOf(page *Page, down []edge) (phrases []phrase, typed []edge) {
 				flush(i, byGap)
 				start = i + 1
 			case isLeader(words, i):
+				if i > start && w.Text == "." {
+					words[i-1].Text = cmp.Or(strings.TrimRight(words[i-1].Text, "."), ".") // the first dot touches the name
+				}
 				flush(i, byGap)
 				if start = i + 1; len(phrases) > 0 {
 					phrases[len(phrases)-1].led = true
