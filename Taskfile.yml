@@ -18,3 +18,6 @@ tasks:
   generate:
     desc: Write the reference pages, JSON Schemas and example documents again
     cmd: go generate ./...
+  release:
+    desc: Build archives with checksums for Linux, macOS and Windows into dist/
+    cmd: .ci/release {{.CLI_ARGS}}

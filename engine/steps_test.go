@@ -37,7 +37,7 @@ func TestSteps(t *testing.T) {
 		{name: "an inner failure passes through the loop's policy", keys: `"steps": [{"type": "set", "id": "all", "value": [1]},
 			{"type": "forEach", "over": "all", "as": "n", "onError": {"policy": "skip"}, "steps": [{"type": "request", "url": "@DIR/none.json"}]}]`, err: "step steps.1.steps.0 (request) failed"},
 		{name: "a loop that has emitted is not retried", fields: plainN, keys: `"steps": [{"type": "set", "id": "all", "value": [1, "x"]},
-			{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": [], "onError": {"policy": "retry", "attempts": 3}}]`, data: `{"n":1}`, err: "mapping failed: n"},
+			{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": [], "onError": {"policy": "retry", "attempts": 3}}]`, data: `{"n":1}`, err: `no number in "x" (at item 2 of all)`},
 		{name: "maxRecords counts written records", fields: keyedN, keys: `"limits": {"maxRecords": 2}, "steps": [{"type": "set", "id": "all", "value": [1, 1, 2, 3]},
 			{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": []}]`, data: `{"n":1} {"n":2}`},
 		{name: "the matrix wins over a start point", keys: `"vars": {"a": 0, "b": 0}, "matrix": {"a": [1, 2], "b": ["x", "y"]}, "start": [{"url": "@DIR/a.json", "vars": {"a": 9}}],

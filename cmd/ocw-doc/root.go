@@ -37,6 +37,9 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Other programs:",
 		driverCommand(),
 	)
+	addGroup(root, "This machine:",
+		doctorCommand(),
+	)
 	return root
 }
 

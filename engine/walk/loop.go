@@ -1,10 +1,14 @@
 package walk
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"iter"
 	"sync/atomic"
 
+	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/pool"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
@@ -40,15 +44,25 @@ func itemsOf(v any) iter.Seq2[any, error] {
 }
 
 func (w *Walk) inTurn(ctx context.Context, step *recipe.Step, in *scope, items iter.Seq2[any, error]) error {
+	number := 0
 	for item, err := range items {
 		if err != nil {
 			return fatalError{err}
 		}
+		number++
 		if err := w.iterate(ctx, step, in.child(), item); err != nil {
-			return err
+			return atItem(err, step, number)
 		}
 	}
 	return nil
+}
+
+// atItem says which item could not be mapped, as one bad row among thousands is otherwise hard to find.
+func atItem(err error, loop *recipe.Step, number int) error {
+	if _, unmapped := errors.AsType[*mapping.Rejection](err); !unmapped {
+		return err
+	}
+	return fmt.Errorf("%w (at item %d of %s)", err, number, cmp.Or(loop.Keys.Text("over"), loop.Keys.Text("selector")))
 }
 
 // atOnce starts iterations in order. After a failure none starts, and those under way finish.
