@@ -68,10 +68,11 @@ func (p *Page) Click(ctx context.Context, target Target) error {
 		if err := p.act(ctx, "aim", target, &point); err != nil {
 			return err
 		}
+		mark := p.Mark()
 		if err := target.ready(); err != nil {
+			_ = p.afterInput(ctx, mark, "missed", nil) // it only lowers the guard
 			return err
 		}
-		mark := p.Mark()
 		for _, kind := range []input.DispatchMouseEventType{input.DispatchMouseEventTypeMousePressed, input.DispatchMouseEventTypeMouseReleased} {
 			event := input.DispatchMouseEventParams{Type: kind, X: point.X, Y: point.Y, Button: input.MouseButtonLeft, ClickCount: 1}
 			if err := p.send(ctx, input.DispatchMouseEvent.Method, event); err != nil {

@@ -1,14 +1,19 @@
 package browser
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/remote"
 
 	"github.com/ocw-doc/ocw-doc/internal/testenv"
 )
@@ -110,7 +115,11 @@ func TestAProfileKeepsCookiesAndHasOneOwner(t *testing.T) {
 	options := Options{Profile: t.TempDir()}
 	first := New(options)
 	defer first.Close()
-	c, _ := openIn(t, first, ContextOptions{})
+	c, only := openIn(t, first, ContextOptions{})
+	check(t, c.SetCookies(t.Context(), []Cookie{{Name: "who", Value: "brief", Domain: "127.0.0.1"}}))
+	if only.Close(); len(must[[]Cookie](t)(c.Cookies(t.Context()))) != 1 {
+		t.Error("a session cookie went with the last tab")
+	}
 	check(t, c.SetCookies(t.Context(), []Cookie{{Name: "who", Value: "ada", Domain: "127.0.0.1", Expires: float64(time.Now().Add(time.Hour).Unix())}}))
 
 	second := New(options)
@@ -122,4 +131,25 @@ func TestAProfileKeepsCookiesAndHasOneOwner(t *testing.T) {
 	_, p := openIn(t, second, ContextOptions{})
 	show(t, p, "")
 	wantValue(t, p, "document.cookie", `"who=ada"`)
+}
+
+func TestARunningBrowserIsUsedAndLeftRunning(t *testing.T) {
+	folder := t.TempDir()
+	flags := append(launchFlags(testenv.Program(t, "chromium"), Options{Profile: folder}), remote.WebSocket, chromedp.WSURLReadTimeout(startTimeout))
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), flags...)
+	defer stop()
+	owner, cancel := chromedp.NewContext(allocator)
+	defer cancel()
+	check(t, chromedp.Do(owner))
+	defer chromedp.Cancel(owner) //nolint:errcheck // it lets the browser finish with its folder
+	port, _, _ := strings.Cut(string(must[[]byte](t)(os.ReadFile(filepath.Join(folder, "DevToolsActivePort")))), "\n")
+
+	for _, want := range []string{`""`, `"seen=1"`} {
+		b := New(Options{Endpoint: "http://127.0.0.1:" + port})
+		c, p := openIn(t, b, ContextOptions{Shared: true})
+		show(t, p, "")
+		wantValue(t, p, "const before = document.cookie; document.cookie = 'seen=1'; before", want)
+		c.Close()
+		b.Close()
+	}
 }

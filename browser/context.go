@@ -10,7 +10,6 @@ import (
 	"sync"
 	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 )
@@ -79,7 +78,9 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 		return nil, err
 	}
 	c := &Context{process: running, options: options}
-	if options.Shared || b.options.Profile != "" {
+	if b.options.Profile != "" {
+		return c, c.denyDownloads(ctx)
+	} else if options.Shared {
 		return c, nil
 	}
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
@@ -89,9 +90,7 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 	created, err := ask(ctx, running, target.CreateBrowserContext, params)
 	if err == nil {
 		c.id = created.BrowserContextID
-		err = do(ctx, running, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
-			Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id,
-		})
+		err = c.denyDownloads(ctx)
 	}
 	if errors.Is(err, ErrClosed) {
 		<-running.life.Done()

@@ -113,6 +113,13 @@ func (p *process) receive(d *download) (stop func()) {
 	}
 }
 
+// denyDownloads keeps a file that no one asked for out of the user's own folder.
+func (c *Context) denyDownloads(ctx context.Context) error {
+	return do(ctx, c.process, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{
+		Behavior: cdpbrowser.SetDownloadBehaviorBehaviorDeny, BrowserContextID: c.id,
+	})
+}
+
 func (c *Context) allowDownloads(ctx context.Context) (folder string, err error) {
 	c.mu.Lock()
 	if c.downloads == "" {

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+
+	"golang.org/x/net/websocket"
 )
 
 func status(code int) func(http.ResponseWriter, *http.Request) {
@@ -131,7 +133,11 @@ func TestAllowCoversWhatAPageAsksForItself(t *testing.T) {
 	var reached atomic.Int32
 	other := serve(t, map[string]any{"/": func(http.ResponseWriter, *http.Request) { reached.Add(1) }})
 	site := serve(t, map[string]any{
-		"/{$}":  `<img src="` + other + `/a.png"><iframe src="` + other + `"></iframe>`,
+		"/{$}": `<img src="` + other + `/a.png"><iframe src="` + other + `"></iframe>`,
+		"/socket": websocket.Server{Handler: func(c *websocket.Conn) {
+			fmt.Fprint(c, "hello")
+			_, _ = c.Read(make([]byte, 1)) // until the page has gone
+		}}.ServeHTTP,
 		"/away": http.RedirectHandler(other, http.StatusFound).ServeHTTP,
 	})
 	b := New(Options{Allow: func(url string) error {
@@ -145,6 +151,12 @@ func TestAllowCoversWhatAPageAsksForItself(t *testing.T) {
 	must[*Visit](t)(p.Goto(t.Context(), site, Load))
 	wantValue(t, p, `new Promise(done => new WebSocket('`+other+`').onclose = e => done(e.code))`, "1008")
 	wantValue(t, p, `new Promise(done => new Worker(URL.createObjectURL(new Blob(["fetch('`+other+`').catch(() => postMessage(1))"]))).onmessage = e => done(e.data))`, "1")
+	fromWorker := func(url string) string {
+		return `new Promise(done => new Worker(URL.createObjectURL(new Blob(["const s = new WebSocket('` + url +
+			`'); s.onmessage = s.onerror = e => postMessage(e.data ?? 'refused')"]))).onmessage = e => done(e.data))`
+	}
+	wantValue(t, p, fromWorker(site+"/socket"), `"hello"`)
+	wantValue(t, p, fromWorker(other), `"refused"`)
 	_, err := p.Goto(t.Context(), site+"/away", Load)
 	if wantError(t, err, "net::ERR_BLOCKED_BY_CLIENT"); reached.Load() != 0 {
 		t.Errorf("the other host got %d requests", reached.Load())

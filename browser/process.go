@@ -44,8 +44,9 @@ type process struct {
 
 func start(ctx context.Context, options Options) (*process, error) {
 	p := &process{options: options, receivers: map[*download]struct{}{}}
-	allocator, cancel, err := p.allocator()
+	allocator, cancel, err := p.allocator(ctx)
 	if err != nil {
+		p.stop()
 		return nil, err
 	}
 	life, cancelLife := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
@@ -81,14 +82,14 @@ type gone struct{ error }
 
 func (gone) Is(target error) bool { return target == ErrClosed }
 
-func (p *process) allocator() (context.Context, context.CancelFunc, error) {
+func (p *process) allocator(ctx context.Context) (context.Context, context.CancelFunc, error) {
 	if p.options.Endpoint != "" {
 		header := http.Header{}
 		for name, text := range p.options.EndpointHeaders {
 			header.Set(name, text)
 		}
-		ctx, cancel := remote.NewAllocator(context.Background(), p.options.Endpoint, remote.WithDialHTTPHeader(header))
-		return ctx, cancel, nil
+		allocator, cancel := remote.NewAllocator(context.WithoutCancel(ctx), p.options.Endpoint, remote.WithDialHTTPHeader(header))
+		return allocator, cancel, nil
 	}
 	path, err := Find(p.options.Path)
 	if err != nil {
@@ -101,8 +102,16 @@ func (p *process) allocator() (context.Context, context.CancelFunc, error) {
 		}
 		p.release = append(p.release, unlock)
 	}
-	ctx, cancel := chromedp.NewExecAllocator(context.Background(), launchFlags(path, p.options)...)
-	return ctx, cancel, nil
+	flags := launchFlags(path, p.options)
+	rule, err := p.guardSockets(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	if rule != "" {
+		flags = append(flags, proxyFlags(&Proxy{Server: rule})...)
+	}
+	allocator, cancel := chromedp.NewExecAllocator(context.WithoutCancel(ctx), flags...)
+	return allocator, cancel, nil
 }
 
 // launchFlags leaves --no-sandbox to chromedp, which passes it for root alone. The browser is
@@ -113,7 +122,7 @@ func launchFlags(path string, options Options) []chromedp.ExecAllocatorOption {
 		chromedp.Flag("disable-features", strings.Join(unusedFeatures, ",")))
 	for _, name := range []string{
 		"allow-pre-commit-input", "disable-component-extensions-with-background-pages", "disable-component-update",
-		"disable-field-trial-config", "disable-quic", "disable-search-engine-choice-screen", "no-startup-window",
+		"disable-field-trial-config", "disable-quic", "disable-search-engine-choice-screen",
 	} {
 		flags = append(flags, chromedp.Flag(name, true))
 	}
@@ -124,11 +133,17 @@ func launchFlags(path string, options Options) []chromedp.ExecAllocatorOption {
 	}
 	if options.Profile != "" {
 		flags = append(flags, chromedp.UserDataDir(options.Profile))
+	} else { // a profile needs that window: it drops its session cookies with its last one
+		flags = append(flags, chromedp.Flag("no-startup-window", true))
 	}
-	if proxy := options.ProfileProxy; proxy != nil {
-		flags = append(flags, chromedp.ProxyServer(proxy.Server), chromedp.Flag("proxy-bypass-list", proxy.bypassList()))
+	if options.ProfileProxy != nil {
+		flags = append(flags, proxyFlags(options.ProfileProxy)...)
 	}
 	return flags
+}
+
+func proxyFlags(proxy *Proxy) []chromedp.ExecAllocatorOption {
+	return []chromedp.ExecAllocatorOption{chromedp.ProxyServer(proxy.Server), chromedp.Flag("proxy-bypass-list", proxy.bypassList())}
 }
 
 func (p *process) stop() {

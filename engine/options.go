@@ -32,7 +32,7 @@ type Options struct {
 	CaptchaSolvers  map[string]Solver
 	ProfilesDir     string        // of browser profiles; .opencraw/profiles by default
 	StorageStateDir string        // that session.storageStatePath and saveTo start from
-	LedgerPath      string        // for recipes with once, in place of .ocw-doc/ledger.db beside each
+	LedgerPath      string        // for recipes with once, in place of .ocw-doc/ledger.jsonl beside each
 	Ledger          ledger.Ledger // in place of any file
 
 	Dedupe      Dedupe

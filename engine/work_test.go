@@ -96,7 +96,7 @@ func TestOnceNeverRepeatsAnEffect(t *testing.T) {
 		site.asked = nil
 		set := site.recipes(t, `"mode": "api", "once": true, "session": {"blockedWhen": {"status": [503]}, "onBlock": {"rotate": true}}, `+steps(
 			`{"type": "request", "url": "/check/{{vars.n}}"}`, `{"type": "request", "method": "POST", "url": "/{{vars.n}}", "onError": `+policy+`}`, emitName))
-		options := engine.WorkOptions{Options: engine.Options{LedgerPath: filepath.Join(t.TempDir(), "ledger.db"), DryRun: true}, Windows: pool.Size{Min: 3}}
+		options := engine.WorkOptions{Options: engine.Options{LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl"), DryRun: true}, Windows: pool.Size{Min: 3}}
 		work(t, set, itemsNamed("ok", "unsure"), options)
 		site.wantAsked(t, "POST /ok", 0)
 
@@ -117,7 +117,7 @@ func TestOnceNeverRepeatsAnEffect(t *testing.T) {
 func TestOnceHoldsForARunToo(t *testing.T) {
 	site := servePages(t, pages{"POST /": ""})
 	set := site.recipes(t, `"mode": "api", "once": true, "vars": {"n": ""}, "matrix": {"n": ["a", "b"]}, `+steps(`{"type": "request", "url": "/", "body": {}}`, emitName))
-	options := engine.Options{LedgerPath: filepath.Join(t.TempDir(), "ledger.db")}
+	options := engine.Options{LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl")}
 	for range 2 {
 		if report, err := engine.Run(t.Context(), set, options); err != nil || report.Failed() {
 			t.Fatalf("%+v, %v", report, err)
@@ -132,7 +132,7 @@ func TestAClickThatCannotFindItsButtonHoldsNothing(t *testing.T) {
 	set := site.recipes(t, `"once": true, `+steps(goHome, `{"type": "click", "target": "#{{vars.n}}"}`, `{"type": "hook", "name": "fail"}`, emitName))
 	fail := func(context.Context, *engine.HookCall) (any, error) { return nil, context.DeadlineExceeded }
 	report, _ := work(t, set, itemsNamed("a", "[["), engine.WorkOptions{Options: engine.Options{
-		LedgerPath: filepath.Join(t.TempDir(), "ledger.db"), Hooks: map[string]engine.Hook{"fail": fail}}})
+		LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl"), Hooks: map[string]engine.Hook{"fail": fail}}})
 	if report.Items.Failure != 2 || len(report.Held) != 1 || report.Held[0].Item != "a" {
 		t.Errorf("got %+v", report)
 	}

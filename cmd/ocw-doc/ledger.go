@@ -47,7 +47,7 @@ while an item is held.`,
 }
 
 func addLedgerFlag(cmd *cobra.Command, path *string) {
-	cmd.Flags().StringVar(path, "ledger", "", "keep the ledger in this `file`, in place of .ocw-doc/ledger.db beside the recipe")
+	cmd.Flags().StringVar(path, "ledger", "", "keep the ledger in this `file`, in place of .ocw-doc/ledger.jsonl beside the recipe")
 }
 
 // keepReceipts sees to it that a recipe with once does not replace its earlier records, which no run can make again.

@@ -33,6 +33,7 @@ type portalRig struct {
 	portal *demo.Portal
 	url    string
 	folder string
+	env    []string
 }
 
 func newPortalRig(t *testing.T, items int) *portalRig {
@@ -41,6 +42,13 @@ func newPortalRig(t *testing.T, items int) *portalRig {
 	server := httptest.NewServer(rig.portal)
 	t.Cleanup(server.Close)
 	rig.url = server.URL
+	// A killed process leaves its browser's folder behind. The name is short, since it will hold a socket.
+	scratch, err := os.MkdirTemp("", "kill") //nolint:usetesting
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
+	rig.env = append(os.Environ(), "TMPDIR="+scratch)
 	var lines []byte
 	for i := range items {
 		lines = fmt.Appendf(lines, `{"number": "N-%d", "issued": "2026-03-14", "total": %d.5}`+"\n", i, i)
@@ -52,8 +60,8 @@ func newPortalRig(t *testing.T, items int) *portalRig {
 }
 
 func (r *portalRig) command(args ...string) *exec.Cmd {
-	cmd := exec.CommandContext(r.t.Context(), "ocw-doc", append(args, testenv.Root("examples", "portal"), "--ledger", "ledger.db")...)
-	cmd.Dir, cmd.Stderr = r.folder, &bytes.Buffer{}
+	cmd := exec.CommandContext(r.t.Context(), "ocw-doc", append(args, testenv.Root("examples", "portal"), "--ledger", "ledger.jsonl")...)
+	cmd.Dir, cmd.Env, cmd.Stderr = r.folder, r.env, &bytes.Buffer{}
 	return cmd
 }
 

@@ -1,76 +1,68 @@
 package ledger
 
 import (
+	"bufio"
+	"cmp"
 	"context"
-	"database/sql"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"net/url"
+	"io"
+	"maps"
 	"os"
 	"path/filepath"
-	"time"
+	"slices"
+	"sync"
 
 	"github.com/gofrs/flock"
-	_ "modernc.org/sqlite" // the driver
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 )
 
-const (
-	formatVersion = 1
-	schema        = `CREATE TABLE IF NOT EXISTS items (
-		recipe TEXT NOT NULL, key TEXT NOT NULL, item TEXT NOT NULL, vars TEXT NOT NULL,
-		state TEXT NOT NULL, reason TEXT NOT NULL, at INTEGER NOT NULL, PRIMARY KEY (recipe, key)
-	) WITHOUT ROWID`
-)
+// heading is the first line of a file, with the version of the format.
+const heading = `{"ocw-doc":"ledger","version":1}` + "\n"
 
-// A File is a ledger in a SQLite file, for the processes of one machine.
+// A File is a ledger for the processes of one machine: JSON Lines that are only ever added to.
+// An item's last line is the one that counts. Each use takes a lock, and first reads what others have added.
 type File struct {
 	path string
-	db   *sql.DB
+	file *os.File
+	lock *flock.Flock
+
+	mu      sync.Mutex
+	length  int64 // that has been read
+	lines   int
+	entries map[[2]string]Entry
 }
 
 // PathIn gives the place of the ledger for the recipes of a folder.
-func PathIn(folder string) string { return filepath.Join(folder, ".ocw-doc", "ledger.db") }
+func PathIn(folder string) string { return filepath.Join(folder, ".ocw-doc", "ledger.jsonl") }
 
 // Open opens a ledger, and makes it if there is none.
-func Open(ctx context.Context, path string) (*File, error) {
-	f := &File{path: path}
-	if err := f.open(ctx); err != nil {
-		if f.db != nil {
-			_ = f.db.Close()
-		}
+func Open(path string) (_ *File, err error) {
+	f := &File{path: path, lock: flock.New(path + ".lock"), entries: map[[2]string]Entry{}}
+	if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
+		f.file, err = os.OpenFile(path, os.O_RDWR|os.O_CREATE, 0o600)
+	}
+	if err != nil {
 		return nil, f.explain(err)
+	}
+	if err := f.current(f.start); err != nil {
+		return nil, errors.Join(err, f.file.Close())
 	}
 	return f, nil
 }
 
-func (f *File) open(ctx context.Context) error {
-	if err := os.MkdirAll(filepath.Dir(f.path), 0o700); err != nil {
-		return err
+func (f *File) start() error {
+	if f.length > 0 {
+		return nil
 	}
-	// SQLite does not wait for another process that is turning a new file's log on.
-	making := flock.New(f.path + ".lock")
-	if err := making.Lock(); err != nil {
-		return err
+	for _, path := range []string{filepath.Dir(f.path), filepath.Dir(filepath.Dir(f.path))} {
+		if folder, err := os.Open(path); err == nil { // so that a power cut cannot lose the file's name
+			_, _ = folder.Sync(), folder.Close() // Windows neither needs nor allows it
+		}
 	}
-	defer making.Unlock() //nolint:errcheck // it goes with the process at the latest
-
-	settings := url.Values{"_pragma": {"busy_timeout(60000)", "journal_mode(WAL)", "synchronous(FULL)", "fullfsync(ON)"}}
-	var err error
-	if f.db, err = sql.Open("sqlite", "file:"+url.PathEscape(f.path)+"?"+settings.Encode()); err != nil {
-		return err
-	}
-	f.db.SetMaxOpenConns(1)
-	var version int
-	switch err := f.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); {
-	case err != nil || version == formatVersion:
-		return err
-	case version > formatVersion:
-		return fmt.Errorf("it has version %d, which needs a newer ocw-doc", version)
-	}
-	_, err = f.db.ExecContext(ctx, fmt.Sprintf("%s; PRAGMA user_version = %d", schema, formatVersion))
-	return err
+	return f.write([]byte(heading))
 }
 
 func (f *File) explain(err error) error {
@@ -80,62 +72,146 @@ func (f *File) explain(err error) error {
 	return &fault.Error{File: f.path, Err: fmt.Errorf("cannot use the ledger: %w", err), Remedy: "nothing is sent without it, and deleting it lets every item be sent again"}
 }
 
-// Close closes the file.
-func (f *File) Close() error { return f.explain(f.db.Close()) }
+// Close puts all that was written on the disk.
+func (f *File) Close() error { return f.explain(cmp.Or(f.file.Sync(), f.file.Close())) }
 
-// Find gives an item's entry, or nil.
-func (f *File) Find(ctx context.Context, recipe, key string) (*Entry, error) {
-	entries, err := f.read(ctx, "recipe = ? AND key = ?", recipe, key)
-	if len(entries) == 0 {
-		return nil, err
+// current calls use with the entries up to date, while no one else can change them.
+func (f *File) current(use func() error) error {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if err := f.lock.Lock(); err != nil {
+		return f.explain(err)
 	}
-	return &entries[0], err
+	defer f.lock.Unlock() //nolint:errcheck // it goes with the process at the latest
+	if err := f.catchUp(); err != nil {
+		return f.explain(err)
+	}
+	return f.explain(use())
 }
 
-// List gives a recipe's entries, oldest first.
-func (f *File) List(ctx context.Context, recipe string) ([]Entry, error) {
-	return f.read(ctx, "recipe = ? ORDER BY at, key", recipe)
-}
-
-func (f *File) read(ctx context.Context, where string, args ...any) ([]Entry, error) {
-	rows, err := f.db.QueryContext(ctx, "SELECT recipe, key, item, vars, state, reason, at FROM items WHERE "+where, args...)
+func (f *File) catchUp() error {
+	own, err := f.file.Stat()
 	if err != nil {
-		return nil, f.explain(err)
+		return err
 	}
-	var entries []Entry
-	for err == nil && rows.Next() {
-		var e Entry
-		var at int64
-		err = rows.Scan(&e.Recipe, &e.Key, &e.Item, &e.Vars, &e.State, &e.Reason, &at)
-		e.At = time.UnixMilli(at).UTC()
-		entries = append(entries, e)
+	if named, err := os.Stat(f.path); err != nil || !os.SameFile(own, named) || own.Size() < f.length {
+		return errors.New("it was removed or replaced during the run")
 	}
-	return entries, f.explain(errors.Join(err, rows.Err(), rows.Close()))
+	if own.Size() == f.length {
+		return nil
+	}
+	for added := bufio.NewReader(io.NewSectionReader(f.file, f.length, own.Size()-f.length)); ; {
+		line, err := added.ReadBytes('\n')
+		if errors.Is(err, io.EOF) {
+			return f.mend(line)
+		}
+		if err = cmp.Or(err, f.take(line)); err != nil {
+			return err
+		}
+	}
 }
 
-// Claim adds an entry unless the item has one.
-func (f *File) Claim(ctx context.Context, entry Entry) (bool, error) {
-	return f.insert(ctx, "IGNORE", entry)
+// mend deals with a last line that has no end. One that is whole counts. One that a crash has cut
+// is dropped: its writer never went on to act.
+func (f *File) mend(rest []byte) error {
+	switch {
+	case len(rest) == 0:
+		return nil
+	case json.Valid(rest) || f.lines == 0 && (len(rest) >= len(heading) || heading[:len(rest)] != string(rest)):
+		return f.write(append(rest, '\n'))
+	}
+	return f.file.Truncate(f.length)
 }
 
-// Put adds or replaces an entry.
-func (f *File) Put(ctx context.Context, entry Entry) error {
-	_, err := f.insert(ctx, "REPLACE", entry)
+func (f *File) parse(line []byte) (entry Entry, err error) {
+	switch {
+	case f.lines == 0 && string(line) != heading:
+		return entry, errors.New("it is not a ledger, or one of a newer version")
+	case f.lines > 0 && (json.Unmarshal(line, &entry) != nil || entry.Key == "" || !slices.Contains([]State{Held, Sent, Unsent}, entry.State)):
+		return entry, fmt.Errorf("line %d is %w", f.lines+1, fault.ErrDamaged)
+	}
+	return entry, nil
+}
+
+func (f *File) take(line []byte) error {
+	entry, err := f.parse(line)
+	if err == nil {
+		f.note(entry, len(line))
+	}
 	return err
 }
 
-func (f *File) insert(ctx context.Context, onConflict string, e Entry) (bool, error) {
-	result, err := f.db.ExecContext(ctx, "INSERT OR "+onConflict+" INTO items VALUES (?, ?, ?, ?, ?, ?, ?)",
-		e.Recipe, e.Key, e.Item, e.Vars, e.State, e.Reason, e.At.UnixMilli())
-	if err != nil {
-		return false, f.explain(err)
+func (f *File) note(entry Entry, length int) {
+	if id := [2]string{entry.Recipe, entry.Key}; entry.State == Held || entry.State == Sent {
+		f.entries[id] = entry
+	} else {
+		delete(f.entries, id)
 	}
-	added, err := result.RowsAffected()
-	return added == 1, f.explain(err)
+	f.length += int64(length)
+	f.lines++
+}
+
+func (f *File) write(line []byte) error {
+	entry, err := f.parse(line)
+	if err == nil {
+		_, err = f.file.WriteAt(line, f.length)
+	}
+	if err == nil {
+		f.note(entry, len(line))
+	}
+	return err
+}
+
+func (f *File) add(entry Entry) error {
+	line, err := json.Marshal(entry)
+	if err != nil {
+		return err
+	}
+	return f.write(append(line, '\n'))
+}
+
+// Find gives an item's entry, or nil.
+func (f *File) Find(_ context.Context, recipe, key string) (found *Entry, err error) {
+	err = f.current(func() error {
+		if entry, ok := f.entries[[2]string{recipe, key}]; ok {
+			found = &entry
+		}
+		return nil
+	})
+	return found, err
+}
+
+// List gives a recipe's entries, oldest first.
+func (f *File) List(_ context.Context, recipe string) (entries []Entry, err error) {
+	err = f.current(func() error {
+		entries = slices.DeleteFunc(slices.Collect(maps.Values(f.entries)), func(e Entry) bool { return e.Recipe != recipe })
+		return nil
+	})
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
+	return entries, err
+}
+
+// Claim adds an entry unless the item has one. It waits for the disk without the lock, so that claims overlap.
+func (f *File) Claim(_ context.Context, entry Entry) (bool, error) {
+	var known bool
+	err := f.current(func() error {
+		if _, known = f.entries[[2]string{entry.Recipe, entry.Key}]; known {
+			return nil
+		}
+		return f.add(entry)
+	})
+	if err == nil && !known {
+		err = f.explain(f.file.Sync())
+	}
+	return err == nil && !known, err
+}
+
+// Put adds or replaces an entry. It reaches the disk with the next claim; a power cut before that leaves the item held.
+func (f *File) Put(_ context.Context, entry Entry) error {
+	return f.current(func() error { return f.add(entry) })
 }
 
 // Forget removes an entry.
 func (f *File) Forget(ctx context.Context, recipe, key string) error {
-	_, err := f.db.ExecContext(ctx, "DELETE FROM items WHERE recipe = ? AND key = ?", recipe, key)
-	return f.explain(err)
+	return f.Put(ctx, Entry{Recipe: recipe, Key: key, State: Unsent})
 }

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -18,7 +19,7 @@ func TestOfAllWhoClaimAnItemOneWins(t *testing.T) {
 	var rivals sync.WaitGroup
 	for range 4 {
 		rivals.Go(func() {
-			f, err := Open(t.Context(), path)
+			f, err := Open(path)
 			if err != nil {
 				t.Error(err)
 				return
@@ -43,7 +44,7 @@ func TestOfAllWhoClaimAnItemOneWins(t *testing.T) {
 
 func TestAnEntryIsKeptUntilItIsForgotten(t *testing.T) {
 	ctx := t.Context()
-	f, err := Open(ctx, PathIn(t.TempDir()))
+	f, err := Open(PathIn(t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,18 +67,34 @@ func TestAnEntryIsKeptUntilItIsForgotten(t *testing.T) {
 	}
 }
 
-func TestADamagedLedgerIsNotStartedAfresh(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "ledger.db")
-	if err := os.WriteFile(path, []byte(strings.Repeat("not a database ", 50)), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "cannot use the ledger") {
-		t.Errorf("got %v", err)
+func TestOnlyALineThatACrashHasCutIsDropped(t *testing.T) {
+	const entry = `{"recipe":"r","key":"k","state":"sent"}`
+	for content, want := range map[string]string{
+		heading + entry + "\n" + entry[:20]: "1 entries",
+		heading + entry:                     "1 entries",
+		heading[:9]:                         "0 entries",
+		heading + entry[:20] + "\n" + entry: "line 2 is damaged",
+		"a,b":                               "it is not a ledger",
+	} {
+		path := filepath.Join(t.TempDir(), "ledger.jsonl")
+		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		f, err := Open(path)
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(len(f.entries), " entries ", f.Close())
+		} else if after, _ := os.ReadFile(path); string(after) != content {
+			t.Errorf("%q was changed to %q", content, after)
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q: got %s, want %s", content, got, want)
+		}
 	}
 }
 
 func BenchmarkClaim(b *testing.B) {
-	f, err := Open(b.Context(), PathIn(b.TempDir()))
+	f, err := Open(PathIn(b.TempDir()))
 	if err != nil {
 		b.Fatal(err)
 	}

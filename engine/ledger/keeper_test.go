@@ -9,7 +9,7 @@ import (
 
 func openFile(t *testing.T) *File {
 	t.Helper()
-	f, err := Open(t.Context(), PathIn(t.TempDir()))
+	f, err := Open(PathIn(t.TempDir()))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,7 +40,7 @@ func (s *Shelf) Exists(in *recipe.Input) bool {
 }
 
 // Keeper opens the recipe's ledger.
-func (s *Shelf) Keeper(ctx context.Context, in *recipe.Input) (*Keeper, error) {
+func (s *Shelf) Keeper(in *recipe.Input) (*Keeper, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	path, ledger := s.path(in), s.Shared
@@ -48,7 +48,7 @@ func (s *Shelf) Keeper(ctx context.Context, in *recipe.Input) (*Keeper, error) {
 		return keeper, nil
 	}
 	if ledger == nil {
-		file, err := Open(ctx, path)
+		file, err := Open(path)
 		if err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ func (s *Shelf) Keeper(ctx context.Context, in *recipe.Input) (*Keeper, error) {
 	return s.keepers[path], nil
 }
 
-// Close closes the files. Every write has reached the disk before.
+// Close closes the files. Should one fail to reach the disk, its last items are held.
 func (s *Shelf) Close() {
 	for _, file := range s.files {
 		_ = file.Close()
@@ -74,7 +74,7 @@ func (s *Shelf) List(ctx context.Context, inputs []*recipe.Input) (all []Entry, 
 		if !in.Once() || !s.Exists(in) {
 			continue
 		}
-		keeper, err := s.Keeper(ctx, in)
+		keeper, err := s.Keeper(in)
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +123,7 @@ func (s *Shelf) Mark(ctx context.Context, inputs []*recipe.Input, sent, unsent [
 }
 
 func (s *Shelf) write(ctx context.Context, in *recipe.Input, entry Entry) error {
-	keeper, err := s.Keeper(ctx, in)
+	keeper, err := s.Keeper(in)
 	switch {
 	case err != nil:
 		return err

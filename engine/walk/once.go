@@ -69,7 +69,7 @@ func (w *Walk) begin(ctx context.Context) error {
 	if w.Options.DryRun && !w.Options.Ledgers.Exists(w.Recipe) {
 		return nil
 	}
-	keeper, err := w.Options.Ledgers.Keeper(ctx, w.Recipe)
+	keeper, err := w.Options.Ledgers.Keeper(w.Recipe)
 	if err == nil {
 		w.passage, err = keeper.Begin(ctx, item)
 	}
