@@ -20,6 +20,8 @@ type Target struct {
 	Index    int           // among the matches
 	Timeout  time.Duration `json:"-"` // to wait for it; the context's by default
 
+	// MustSubmit makes it an error to click the button of a form that the browser would refuse to send.
+	MustSubmit bool
 	// Before is called when the element is ready, just before it is clicked or gets a key.
 	// An error from it ends the action with nothing done.
 	Before func() error `json:"-"`

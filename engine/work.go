@@ -86,8 +86,8 @@ func takeUntil(source Source, drain <-chan struct{}) pool.Source[*Item] {
 
 func (w *worker) conclude(ctx context.Context, err error) (*WorkReport, error) {
 	result := &w.result
-	allFailed := result.Items.Success == 0 && result.Items.Failure+result.Items.Neutral > 0
-	err = cmp.Or(w.closeSink(err == nil && !allFailed), err)
+	// With no success, as when the producer has failed, an earlier output is worth more than this one.
+	err = cmp.Or(w.closeSink(err == nil && result.Items.Success > 0), err)
 	result.Records, result.Sink, result.Kept = w.report.Records, w.report.Sink, w.report.Kept
 	result.Restarts, result.DurationMs = result.Windows.Restarts, w.report.DurationMs
 	entries, unread := w.walking.Ledgers.List(context.WithoutCancel(ctx), w.set.Inputs)

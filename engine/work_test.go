@@ -126,14 +126,14 @@ func TestOnceHoldsForARunToo(t *testing.T) {
 	site.wantAsked(t, "POST /", 2)
 }
 
-func TestAClickThatCannotFindItsButtonHoldsNothing(t *testing.T) {
+func TestAClickThatCannotWorkHoldsNothing(t *testing.T) {
 	testenv.Program(t, "chromium")
-	site := servePages(t, pages{"/": `<button id=a>Send</button>`})
-	set := site.recipes(t, `"once": true, `+steps(goHome, `{"type": "click", "target": "#{{vars.n}}"}`, `{"type": "hook", "name": "fail"}`, emitName))
+	site := servePages(t, pages{"/": `<button id=a>Send</button><form><input required><button id=b>Send</button></form>`})
+	set := site.recipes(t, `"once": true, `+steps(goHome, `{"type": "click", "target": "#{{vars.n}}", "commit": true}`, `{"type": "hook", "name": "fail"}`, emitName))
 	fail := func(context.Context, *engine.HookCall) (any, error) { return nil, context.DeadlineExceeded }
-	report, _ := work(t, set, itemsNamed("a", "[["), engine.WorkOptions{Options: engine.Options{
+	report, _ := work(t, set, itemsNamed("a", "b", "[["), engine.WorkOptions{Options: engine.Options{
 		LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl"), Hooks: map[string]engine.Hook{"fail": fail}}})
-	if report.Items.Failure != 2 || len(report.Held) != 1 || report.Held[0].Item != "a" {
+	if report.Items.Failure != 3 || len(report.Held) != 1 || report.Held[0].Item != "a" {
 		t.Errorf("got %+v", report)
 	}
 }

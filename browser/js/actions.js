@@ -15,9 +15,16 @@ for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']
   addEventListener(type, guard, { capture: true });
 }
 
+function checkForm({ type, form, formNoValidate }) {
+  if (type !== 'submit' || !form || form.noValidate || formNoValidate) return;
+  const wrong = [...form.elements].find((field) => field.willValidate && !field.validity.valid && isVisible(field));
+  if (wrong) throw new Error(`the form would not be sent, because of ${describe(wrong)}: ${wrong.validationMessage}`);
+}
+
 ocw.aim = (ms, target) =>
   until(ms, () => {
     const { point, receiver } = reachablePoint(still(enabled(visible(find(target)))));
+    if (target.MustSubmit) checkForm(receiver);
     aimed = { receiver };
     return point;
   });

@@ -97,7 +97,7 @@ func (f *workFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	case f.listen == "" && cmd.Context().Err() != nil:
 		return errInterrupted
-	case tally.failed > 0 || len(report.Held) > 0:
+	case len(report.Held) > 0, tally.failed > 0 && f.listen == "": // an inbox has told its callers
 		return exitStatus(statusFailed)
 	}
 	return nil

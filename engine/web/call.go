@@ -124,6 +124,7 @@ func (c *Call) target() (browser.Target, error) {
 // committing puts the step's commit off until the target is ready, so that a step that
 // cannot find its element has certainly had no effect.
 func (c *Call) committing(ctx context.Context, target browser.Target) browser.Target {
+	target.MustSubmit = c.keys().Bool("commit")
 	target.Before = func() error { return c.Commit(ctx) }
 	return target
 }
