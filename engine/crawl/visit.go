@@ -13,6 +13,9 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
+// smallPage is the size below which a web page is read too quickly to need a time limit.
+const smallPage = 1 << 20
+
 // visited is what a page gave. After a failure it still has the links that were found.
 type visited struct {
 	landed   string
@@ -48,7 +51,7 @@ func (c *crawler) visit(ctx context.Context, job frontier.Job) (visited, error) 
 		}
 		return result, err
 	}
-	if page.IsHTML() {
+	if page.IsHTML() && len(page.Body) < smallPage {
 		return read(ctx)
 	}
 	select {

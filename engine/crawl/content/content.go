@@ -61,6 +61,7 @@ func FromTree(root *html.Node, options Options) (Article, error) {
 		kept = &html.Node{Type: html.DocumentNode}
 		kept.AppendChild(main)
 	}
+	reshape(kept, 0)
 	text, err := markdown().ConvertNode(kept)
 	return Article{Title: title, Markdown: strings.TrimSpace(string(text))}, err
 }
