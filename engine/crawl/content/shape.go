@@ -70,10 +70,11 @@ func reshapeTable(table *html.Node) {
 // flattenLists gives each item a line of its cell.
 func flattenLists(table *html.Node) {
 	for _, n := range slices.Collect(table.Descendants()) {
-		if n.DataAtom == atom.Li {
+		switch n.DataAtom {
+		case atom.Li:
 			n.AppendChild(&html.Node{Type: html.ElementNode, Data: "br", DataAtom: atom.Br})
 			n.Data, n.DataAtom = "span", atom.Span
-		} else if n.DataAtom == atom.Ul || n.DataAtom == atom.Ol {
+		case atom.Ul, atom.Ol:
 			makeBlock(n)
 		}
 	}
