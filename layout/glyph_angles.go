@@ -128,7 +128,7 @@ func (b *pageBuilder) takeAngled(d *Drawing) (cells []Cell) {
 		back := turnBy(-int(angle))
 		for _, row := range b.buildRows(rest[:count]) {
 			for _, cell := range row.Cells {
-				cell.Box = back.box(cell.Box)
+				cell.Box, cell.Angle = back.box(cell.Box), angle
 				for i := range cell.Words {
 					cell.Words[i].Box = back.box(cell.Words[i].Box)
 				}

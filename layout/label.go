@@ -23,17 +23,27 @@ type Pair struct {
 	guessed bool   // no colon or gap marks the label off, or it only heads a column
 }
 
+// mostListed is where a listing of labels stops. Past it they are the cells of a large table.
+const mostListed = 10_000
+
+type labelsKey struct{}
+
+// Labels lists whatever looks like a label, with or without a value. The caller must not change it.
+func (d *Document) Labels() ([]Pair, error) {
+	return Memo(d, labelsKey{}, func() ([]Pair, error) { return d.Labelled(LabelQuery{}) })
+}
+
 // Pairs lists the labels of a document that have a value, in reading order.
 func (d *Document) Pairs() ([]Pair, error) {
-	pairs, err := d.Labelled(LabelQuery{})
-	return slices.DeleteFunc(pairs, func(p Pair) bool { return p.Missing != "" }), err
+	pairs, err := d.Labels()
+	return slices.DeleteFunc(slices.Clone(pairs), func(p Pair) bool { return p.Missing != "" }), err
 }
 
 // Labelled gives each place where a label stands, in reading order, with or without a value.
 func (d *Document) Labelled(q LabelQuery) ([]Pair, error) {
 	var pairs []Pair
 	err := d.walkBoards(q.KeepRunning, func(b *board, from, to int) {
-		for row := from; row < to; row++ {
+		for row := from; row < to && (q.Is != nil || len(pairs) < mostListed); row++ {
 			for i := range b.rows[row] {
 				pairs = q.appendPairs(pairs, b, &b.rows[row][i])
 			}

@@ -61,7 +61,11 @@ func (s *spot) isLabel() bool {
 		return false
 	}
 	fields := fieldsOf(s.text)
-	return len(fields) > 0 && fields[0].start <= 45 && strings.Count(fields[0].label, " ") < 5 && !strings.Contains(s.text[:fields[0].start-1], "\n") || s.hasColon() && len(s.text) < 45 && len(s.text) > 1
+	if len(fields) == 0 {
+		return s.hasColon() && len(s.text) < 45 && len(s.text) > 1
+	}
+	first := fields[0]
+	return first.start <= 45 && wordCount(first.label) <= 5 && !strings.Contains(s.text[:first.start-1], "\n")
 }
 
 // rightOf gives the nearest spot to the right of a box, level with it.
@@ -133,9 +137,11 @@ func (b *board) headsRow(label *spot) bool {
 	if len(row) < 2 || label.row+1 == len(b.rows) {
 		return false
 	}
+	from := max(0, label.at-2*reach) &^ 1 // the nearest cells are enough, and keep their odd and even places
+	row = row[from:min(len(row), label.at+2*reach+1)]
 	filled, bold, plainBelow, evenFigures, figures := 0, 0, 0, 0, 0
 	for i := range row {
-		if row[i].isFigure() && i >= label.at-1 && i <= label.at+1 || strings.HasPrefix(row[i].text, ":") {
+		if row[i].isFigure() && from+i >= label.at-1 && from+i <= label.at+1 || strings.HasPrefix(row[i].text, ":") {
 			return false
 		}
 		if row[i].bold {
@@ -170,7 +176,7 @@ func (b *board) valueBelow(label *spot, asked bool) *spot {
 	if asked || b.headsRow(label) {
 		return below
 	}
-	if !b.grid && math.Min(math.Abs(below.box.X0-label.box.X0), math.Min(math.Abs(below.box.X1-label.box.X1), math.Abs(below.box.X0+below.box.X1-label.box.X0-label.box.X1)/2)) > 4*label.size {
+	if !b.grid && offset(label.box, below.box) > 4*label.size {
 		return nil
 	}
 	if below.isFigure() {
@@ -183,6 +189,11 @@ func (b *board) valueBelow(label *spot, asked bool) *spot {
 		return nil
 	}
 	return below
+}
+
+// offset is how far two boxes are from lining up at their left, their right or their centre.
+func offset(a, b Box) float64 {
+	return min(math.Abs(a.X0-b.X0), math.Abs(a.X1-b.X1), math.Abs(a.X0+a.X1-b.X0-b.X1)/2)
 }
 
 // isKey reports whether a spot has a value of its own to its right, under no heading.
@@ -224,5 +235,6 @@ func (b *board) looksLikeLabel(s *spot) bool {
 		return false
 	}
 	after := b.rightOf(right, right.box)
-	return strings.HasPrefix(right.text, ":") || (right.isFigure() || s.bold && !right.bold || b.grid && len(row) == 2) && (after == nil || !after.isFigure() && s.at%2 == 0)
+	valued := right.isFigure() || s.bold && !right.bold || b.grid && len(row) == 2
+	return strings.HasPrefix(right.text, ":") || valued && (after == nil || !after.isFigure() && s.at%2 == 0)
 }

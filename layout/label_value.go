@@ -58,8 +58,7 @@ func (b *board) nextLine(s *spot) *spot {
 	if next == nil || math.Abs(next.size-s.size) > 0.15*s.size || b.ruleBetween(s, next) {
 		return nil
 	}
-	off := min(math.Abs(next.box.X0-s.box.X0), math.Abs(next.box.X1-s.box.X1), math.Abs(next.box.X0+next.box.X1-s.box.X0-s.box.X1)/2)
-	if off > 0.6*s.size {
+	if offset(s.box, next.box) > 0.6*s.size {
 		return nil
 	}
 	return next

@@ -25,6 +25,7 @@ type Cell struct {
 	Box
 	Text  string // its words, joined by one space
 	Words []Word
+	Angle int16 // of its baseline, as in a Glyph
 }
 
 // A Word is a run of glyphs with no space in it.

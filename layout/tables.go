@@ -53,7 +53,7 @@ func (d *Document) pageTables() ([]*Table, error) {
 				open = last
 			}
 		}
-		for _, table := range found {
+		for _, table := range append(found, sidewaysTables(page, tablefind.Find)...) {
 			tables = append(tables, table)
 			table.Name = "table " + strconv.Itoa(len(tables))
 		}

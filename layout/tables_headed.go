@@ -49,6 +49,12 @@ func (h TableHint) forFinder(wrapped bool) tablefind.Hint {
 
 func (d *Document) searchPages(hint TableHint, finder tablefind.Hint) ([]*Table, error) {
 	search := &tablefind.Search{Hint: finder}
+	var tables []*Table
+	searchAlone := func(page *tablefind.Page) []tablefind.Table {
+		alone := &tablefind.Search{Hint: finder}
+		alone.Add(page)
+		return alone.Tables()
+	}
 	for number := 1; number <= d.PageCount(); number++ {
 		if hint.First && (search.Started() > 1 || search.Started() == 1 && !search.Open()) {
 			break
@@ -57,15 +63,16 @@ func (d *Document) searchPages(hint TableHint, finder tablefind.Hint) ([]*Table,
 		if err != nil {
 			return nil, err
 		}
+		tables = append(tables, sidewaysTables(page, searchAlone)...)
 		rows = withMatchingRows(rows, page.Rows, hint.Header)
 		if search.Open() || finder.Wrapped && mayHoldTable(page, rows) || slices.ContainsFunc(rows, func(r Row) bool { return mayOpenTable(r, hint.Header) }) {
 			search.Add(evidenceOf(page, rows))
 		}
 	}
-	var tables []*Table
 	for _, found := range search.Tables() {
 		tables = append(tables, tableOf(found))
 	}
+	slices.SortStableFunc(tables, func(a, b *Table) int { return a.Place.Page - b.Place.Page })
 	if len(tables) == 0 {
 		_, err := d.Pages() // says so if they all need OCR
 		return nil, err

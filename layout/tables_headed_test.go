@@ -85,6 +85,8 @@ func TestAHeaderGivesItsTable(t *testing.T) {
 			"v\n+------+-------+\n| Item | Price |\n+------+-------+\n| Bolt | 10    |\n+------+-------+",
 			"v\n+------+-------+\n| Nut  | 20    |\n+------+-------+\n| Pin  | 5     |\n+------+-------+",
 			"+------+-------+\n| Cap  | 7     |\n+------+-------+"}, want: "Item|Price; Bolt|10; Nut|20; Pin|5; Cap|7"},
+		"with a last row that only looks like a note": {pages: []string{"v\nItem                Price\nContinued support   10", "Item                Price\nDiscontinued nut    20"},
+			want: "Item|Price; Continued support|10; Discontinued nut|20"},
 		"with a row that the page break cuts": {pages: []string{`v
 			+------+------------+-------+
 			| Item | Use        | Price |

@@ -64,7 +64,7 @@ func evidenceOf(page *Page, rows []Row) *tablefind.Page {
 		}
 	}
 	for _, cell := range page.Angled {
-		if cell.Width() < 20 && cell.Height() > cell.Width() {
+		if cell.Angle == 90 || cell.Angle == 270 {
 			evidence.Sideways = append(evidence.Sideways, tablefind.Word{Box: flipped(cell.Box), Text: cell.Text})
 		}
 	}

@@ -197,6 +197,48 @@ func TestOtherThingsWithGapsAreNoTables(t *testing.T) {
 	}
 }
 
+// setUpwards adds text that runs up the page from a point.
+func setUpwards(page *Drawing, x, y float32, text string) {
+	for i, r := range []rune(text) {
+		page.Glyphs = append(page.Glyphs, Glyph{X: x, Y: y + 5*float32(i), Advance: 5, Size: 10, Rune: r, Angle: 90})
+	}
+}
+
+func TestASidewaysTableIsReadUpright(t *testing.T) {
+	for name, above := range map[string]string{"alone": "Rates", "under upright prose": prose} {
+		pages := drawArt(above)
+		for r, row := range [][]string{{"Item", "Days", "Price"}, {"Bolt", "2", "410"}, {"Nut", "4", "230"}} {
+			for c, text := range row {
+				setUpwards(&pages[0], float32(200+14*r), float32(200+70*c), text)
+			}
+		}
+		t.Run(name, func(t *testing.T) {
+			tables, err := pages.document().Tables()
+			wantTables(t, tables, err, "Item|Days|Price; Bolt|2|410; Nut|4|230")
+			tables, err = pages.document().HeadedTables(hintOf("^Item"))
+			wantTables(t, tables, err, "Item|Days|Price; Bolt|2|410; Nut|4|230")
+		})
+	}
+}
+
+func TestVerticalHeadingsAreReadAsWords(t *testing.T) {
+	pages := drawArt(`
+		+--------+-----+-----+
+		|        |     |     |
+		| Lane   |     |     |
+		|        |     |     |
+		+--------+-----+-----+
+		| Ghent  | 2   | 410 |
+		+--------+-----+-----+
+		| Turin  | 4   | 230 |
+		+--------+-----+-----+`)
+	setUpwards(&pages[0], 115, 684, "Days")
+	setUpwards(&pages[0], 140, 684, "Net")
+	setUpwards(&pages[0], 152, 684, "price")
+	tables, err := pages.document().Tables()
+	wantTables(t, tables, err, "Lane|Days|Net price; Ghent|2|410; Turin|4|230")
+}
+
 func TestWrittenTablesSayWhichContinue(t *testing.T) {
 	var out strings.Builder
 	err := drawArt("v\nLane     Days   Price\nGhent    2      410\nTurin    4      230", "Lille    1      80\nPorto    6      520\nBern     3      95").document().WriteTables(&out)

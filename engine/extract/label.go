@@ -126,7 +126,7 @@ func (f *labelFinder) whyNot(doc *layout.Document, pairs []layout.Pair) string {
 	if len(pairs) > 0 {
 		return fmt.Sprintf("%q %s", pairs[0].Label, pairs[0].Missing)
 	}
-	all, _ := doc.Labelled(layout.LabelQuery{KeepRunning: f.query.KeepRunning}) // it was read without fault just now
+	all, _ := doc.Labels() // it was read without fault just now
 	var labels []string
 	seen := map[string]bool{}
 	for _, pair := range all {

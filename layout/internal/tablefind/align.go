@@ -78,7 +78,10 @@ func (b *body) alignedRows(band []tier, align Align) [][]tier {
 		}
 		end := anchor + 1
 		reach := 2*band[anchor].base - band[start].base + band[anchor].size/2
-		for end < next && !b.isApart(&band[end-1], &band[end]) && (align == AlignTop || align == AlignCenter && band[end].base < reach || pitchOf(&band[anchor], &band[end]) < 0.8) {
+		belongs := func(t *tier) bool {
+			return align == AlignTop || align == AlignCenter && t.base < reach || pitchOf(&band[anchor], t) < 0.8
+		}
+		for end < next && !b.isApart(&band[end-1], &band[end]) && belongs(&band[end]) {
 			end++
 		}
 		if start = end; end < len(band) {

@@ -80,15 +80,19 @@ func (r *run) isProseBeside(lane, other int) bool {
 		return false
 	}
 	others := r.inLane(other)
-	if !slices.ContainsFunc(others, func(p *phrase) bool { return p != nil && !(len(p.words) == 1 && IsMarker(p.first())) }) && other == 0 {
+	if !slices.ContainsFunc(others, func(p *phrase) bool { return p != nil && (len(p.words) > 1 || !IsMarker(p.first())) }) && other == 0 {
 		return false // hanging numbers
+	}
+	opensParagraph := func(above, p *phrase) bool {
+		defines := lane > 0 && len(r.lanes) == 2
+		return !startsLower(p.first()) && (!isLong(above) || p.Y1-above.Y1 > 1.5*p.height() || defines && !leadsOn(above.last()))
 	}
 	starts, tied := 0, 0
 	var above *phrase
 	for i, p := range texts {
 		if q := others[i]; q != nil && !startsLower(q.first()) {
 			starts++
-			if p != nil && (!isLong(p) || !startsLower(p.first()) && (!isLong(above) || p.Y1-above.Y1 > 1.5*p.height() || !leadsOn(above.last()) && lane > 0 && len(r.lanes) == 2)) {
+			if p != nil && (!isLong(p) || opensParagraph(above, p)) {
 				tied++
 			}
 		}

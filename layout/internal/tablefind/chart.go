@@ -20,7 +20,8 @@ func (s *survey) drawnShare(box Box) float64 {
 // isDrawing reports whether a frame that is no table is a chart, whose labels must not make one either.
 func (s *survey) isDrawing(frame ruling, lines []line) bool {
 	box := frame.box()
-	return box.height() > 40 && (s.drawnShare(box) > 0.1 || s.hasScale(box) || isDiagram(frame) || hasBars(frame, box, 4) || len(frame.across)+len(frame.down) > 10+2*len(lines))
+	busy := len(frame.across)+len(frame.down) > 10+2*len(lines)
+	return box.height() > 40 && (busy || s.drawnShare(box) > 0.1 || s.hasScale(box) || isDiagram(frame) || hasBars(frame, box, 4))
 }
 
 func (r *run) isChart(g *grid, box Box, c census) bool {
@@ -28,7 +29,8 @@ func (r *run) isChart(g *grid, box Box, c census) bool {
 		return true
 	}
 	gridLines := count(g.across, func(e edge) bool { return e.length() > box.width()/2 })
-	return hasBars(g.ruling, box, 2*len(g.columns)+1) || gridLines > 2*len(g.lines) || r.drawnShare(box) > 0.1 || isScale(g.lines, g.columns[0].from, g.columns[0].to) && c.density < 0.9
+	axis := c.density < 0.9 && isScale(g.lines, g.columns[0].from, g.columns[0].to)
+	return axis || gridLines > 2*len(g.lines) || hasBars(g.ruling, box, 2*len(g.columns)+1) || r.drawnShare(box) > 0.1
 }
 
 // hasScale reports whether the numbers of an axis stand at the left of a frame.

@@ -27,6 +27,7 @@ type piece struct {
 // columnsOf parts a region at its vertical rules, and each part at its gutters.
 func (r *region) columnsOf() []column {
 	var pieces []piece
+	header := max(1, r.header, slices.IndexFunc(r.lines[:min(len(r.lines), 4)], func(l line) bool { return l.hasData() }))
 	var rows lanes
 	for i := range r.lines {
 		if r.lines[i].chunks > 1 && !r.framed {
@@ -37,6 +38,9 @@ func (r *region) columnsOf() []column {
 		if r.lines[i].chunks == 1 && i >= r.header && rows.fit(&r.lines[i]).crossing > 0 {
 			continue // a heading or a remark across the columns, however many there are
 		}
+		if i == 0 && header > 1 && r.lines[0].chunks == 1 && r.lines[1].chunks > 2 && !r.framed {
+			continue // a heading over the others
+		}
 		for j := range r.lines[i].phrases {
 			pieces = append(pieces, piece{&r.lines[i].phrases[j], i})
 		}
@@ -44,7 +48,7 @@ func (r *region) columnsOf() []column {
 	parts, walls := r.partAtWalls(pieces)
 	var columns []column
 	for i, part := range parts {
-		groups := mergeStrays(partAtGutters(part, 0), max(1, r.header))
+		groups := mergeStrays(partAtGutters(part, 0), header)
 		if len(parts) > 1 && r.framed {
 			groups = r.keepSureGutters(groups, part)
 		}

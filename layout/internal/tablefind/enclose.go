@@ -93,7 +93,10 @@ func (e enclosure) takeBand() bool {
 	for start > e.first+1 && !e.closesAt(start-1, farRow) {
 		start--
 	}
-	if start == len(e.lines) || !e.closesAt(start-1, farRow) || !e.opensAt(start) || !e.lines[start].hasData() || 2*e.lines[start].chunks <= min(len(e.lanes), e.lines[e.first].chunks+2) {
+	if start == len(e.lines) || !e.closesAt(start-1, farRow) || !e.opensAt(start) {
+		return false
+	}
+	if item := &e.lines[start]; !item.hasData() || 2*item.chunks <= min(len(e.lanes), e.lines[e.first].chunks+2) {
 		return false
 	}
 	for i := start; i < len(e.lines) && i-start < 2*mostHeaderLines; i++ {

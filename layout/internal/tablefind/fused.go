@@ -11,7 +11,8 @@ func (g *grid) partFused(number int) []phrase {
 	phrases, slack := l.phrases, 1.0
 	if number < mostHeaderLines && !l.hasData() {
 		slack = 0.45 * l.size // headings are set less exactly than values
-		if l.chunks < 3 || slices.ContainsFunc(g.lines[number+1:min(number+3, len(g.lines))], func(below line) bool { return len(below.phrases) > len(phrases) && !below.hasData() }) {
+		hasMoreHeadings := func(below line) bool { return len(below.phrases) > len(phrases) && !below.hasData() }
+		if l.chunks < 3 || slices.ContainsFunc(g.lines[number+1:min(number+3, len(g.lines))], hasMoreHeadings) {
 			slack = 0 // they span the headings below
 		}
 	}

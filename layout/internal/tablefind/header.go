@@ -35,11 +35,15 @@ func (g *grid) ruledHeader(tiers []tier) (n int, ok bool) {
 		if n += len(band); n > mostHeaderLines || records > 1 && n > 3 || n == len(tiers) {
 			break
 		}
-		if records > 0 && records == len(band) && g.hint == nil && n == len(band) && !band[0].bold() && 2*count(band[0].entries, func(e entry) bool { return e.figure }) >= len(band[0].entries) {
+		if g.hint == nil && n == len(band) && records == len(band) && isPlainFigures(&band[0]) {
 			return 0, true
 		}
 	}
 	return 0, false
+}
+
+func isPlainFigures(t *tier) bool {
+	return !t.bold() && 2*count(t.entries, func(e entry) bool { return e.figure }) >= len(t.entries)
 }
 
 // endsInData reports whether the first rule comes only after a row of data, as where every second row is shaded.
@@ -109,7 +113,7 @@ func (g *grid) staysInHeader(header []tier, t *tier, dataBelow bool) bool {
 	named := slices.ContainsFunc(header, func(t tier) bool { return t.entries[0].col == 0 })
 	pitch := (t.base - above.base) / t.size
 	switch {
-	case !named && len(t.entries) > len(above.entries) && len(header) <= 2 && 2*len(above.entries) <= len(t.entries) && g.hint == nil:
+	case !named && len(t.entries) > max(2, len(above.entries)) && len(header) <= 2 && 2*len(above.entries) <= len(t.entries) && g.hint == nil:
 		return true // the headings under a spanning one, which may be numbers
 	case t.hasData(), pitch > 2.2:
 		return false

@@ -9,9 +9,15 @@ import (
 
 // isCarry knows the lines that only say that a table goes on.
 func isCarry(l line) bool {
-	text := strings.ToLower(textOf(l.phrases))
-	return l.wordCount() <= 10 && slices.ContainsFunc([]string{"continued", "cont'd", "cont’d", "carried forward", "brought forward", "carried over", "übertrag", "fortsetzung", "à reporter"},
-		func(phrase string) bool { return strings.Contains(text, phrase) })
+	if l.wordCount() > 10 {
+		return false
+	}
+	words := strings.FieldsFunc(strings.ToLower(textOf(l.phrases)), func(r rune) bool { return !unicode.IsLetter(r) })
+	says := func(phrase string) bool { return strings.Contains(" "+strings.Join(words, " ")+" ", " "+phrase+" ") }
+	if len(words) <= 6 && slices.ContainsFunc([]string{"carried forward", "brought forward", "carried over", "übertrag", "à reporter"}, says) {
+		return true
+	}
+	return !l.hasData() && slices.ContainsFunc([]string{"continued", "cont d", "fortsetzung"}, says)
 }
 
 func (s *sheet) linesAbove(y float64) []line {
@@ -141,7 +147,9 @@ func (s *sheet) alignedRest(open *part, parts []*part) *part {
 	last = last.moved(0, lines[0].base-1.2*lines[0].size-last.lines[0].base)
 	r := &run{survey: s.survey, lines: slices.Concat(last.lines, lines[:end]), taken: make([]bool, end+1), lanes: slices.Clone(open.lanes), headed: true, closed: until}
 	first := &r.lines[1]
-	if f := r.lanes.fit(first); f.crossing > 0 && !first.hasData() || f.outside > f.used || first.bold() && !first.hasData() && !last.lines[0].bold() || r.wordsOverFigures(first) {
+	f := r.lanes.fit(first)
+	heading := !first.hasData() && (f.crossing > 0 || first.bold() && !last.lines[0].bold())
+	if heading || f.outside > f.used || r.wordsOverFigures(first) {
 		return nil
 	}
 	if r.growDown(); r.last == 0 {

@@ -43,7 +43,7 @@ func (s *survey) isFramedTable(g *grid, frame Box) bool {
 	if len(g.columns) < 2 || c.rows < 2 || c.full < 2 && (c.full == 0 || len(g.columns) < 3 || g.headerRows == 0) || g.isList() || g.headsPages() && g.isContents() {
 		return false
 	}
-	if g.isProse() && g.opensWithProse() && 15*count(g.rows, func(r row) bool { return r.rules != nil }) < len(g.lines) {
+	if g.isProse(true) && 15*count(g.rows, func(r row) bool { return r.rules != nil }) < len(g.lines) {
 		return false // the rules between the columns of a page
 	}
 	if s.hasScale(frame) || isDiagram(g.ruling) || c.full < 3 && !slices.ContainsFunc(g.rows, func(r row) bool { return r.rules != nil }) {
@@ -78,7 +78,7 @@ func (r *run) table() *grid {
 	ruled := g.headerRows > 0 && g.headerRows < len(g.rows) && g.closedColumns(g.rows[g.headerRows].rules) == len(g.columns)
 	headed := ruled || g.headerRows > 0 && lines[0].bold() && !lines[len(lines)-1].bold()
 	numeric := slices.Contains(g.figures[1:], true) && c.figures >= max(2, c.full/2)
-	if g.isProse() && (!ruled && !lines[0].bold() || g.opensWithProse()) || !ruled && g.isFormula() {
+	if g.isProse(ruled || lines[0].bold()) || !ruled && g.isFormula() {
 		return nil
 	}
 	var ok bool
@@ -181,27 +181,34 @@ func (g *grid) countWords(test func(*Word) bool) (n int) {
 	return n
 }
 
-// isProse reports whether running text fills the lines, in more than one column.
-func (g *grid) isProse() bool {
-	running := count(g.lines, func(l line) bool {
-		long := count(l.phrases, func(p phrase) bool { return len(p.words) > 4 })
-		return long > 1 && slices.ContainsFunc(l.phrases, func(p phrase) bool { return len(p.words) > 4 && startsLower(p.first()) })
-	})
-	return 3*running > len(g.lines) && !slices.Contains(g.figures[len(g.figures)-1:], true)
+// proseColumns marks the columns in which most lines are long and start in mid-sentence.
+func (g *grid) proseColumns() []bool {
+	balance := make([]int, len(g.columns))
+	for _, r := range g.rows {
+		for _, b := range r.blocks {
+			running := count(b.entries, func(e entry) bool { return len(e.words) > 3 && startsLower(e.first()) })
+			balance[b.col] += 9*running - 4*len(b.entries)
+		}
+	}
+	prose := make([]bool, len(balance))
+	for col, n := range balance {
+		prose[col] = n > 0
+	}
+	return prose
 }
 
-// opensWithProse reports whether even the first column, where a table has its names, is running text.
-func (g *grid) opensWithProse() bool {
-	return 3*count(g.lines, func(l line) bool {
-		return l.X0 < g.columns[0].to && len(l.phrases[0].words) > 4 && startsLower(l.phrases[0].first())
-	}) > len(g.lines)
+// isProse reports whether several columns are running text. Under a header, even the first must be, where a table has its names.
+func (g *grid) isProse(headed bool) bool {
+	prose := g.proseColumns()
+	return count(prose, func(is bool) bool { return is }) > 1 && (prose[0] || !headed) && !g.figures[len(prose)-1]
 }
 
 // isFormula reports whether the gaps are those of displayed mathematics.
 func (g *grid) isFormula() bool {
 	signs := g.countWords(func(w *Word) bool {
 		return w.Text == "(" || w.Text == ")" || strings.ContainsFunc(w.Text, func(r rune) bool {
-			return r == '=' || r == '{' || r == '}' || r == unicode.ReplacementChar || r > 0x2200 && !strings.ContainsRune("−≤≥∗", r) && unicode.In(r, unicode.Sm, unicode.Co)
+			operator := r > 0x2200 && !strings.ContainsRune("−≤≥∗", r) && unicode.In(r, unicode.Sm, unicode.Co)
+			return operator || r == '=' || r == '{' || r == '}' || r == unicode.ReplacementChar
 		})
 	})
 	return 3*signs > 2*len(g.lines) && g.census().figures < 2*signs

@@ -193,7 +193,7 @@ func spaceIn(words []Word, usual float64) float64 {
 	for i := 1; i < len(words); i++ {
 		narrowest = min(narrowest, words[i].X0-words[i-1].X1)
 	}
-	return max(space, narrowest)
+	return max(space, min(narrowest, 0.55*words[0].height()))
 }
 
 // isTyped reports whether a gap is as wide as each character beside it, as on a typewriter.

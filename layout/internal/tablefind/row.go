@@ -117,7 +117,12 @@ func (b *body) repeatsFigure(row []tier, t *tier) bool {
 
 // runsOn reports whether the words of two lines show that they are one text.
 func runsOn(above, below *entry) bool {
-	return !above.figure && !above.led && (leadsOn(above.last()) || above.leavesOpen() || startsLower(below.first()) && (!startsLower(above.first()) || len(above.words) > 1 || below.X0 > above.X0+2 || above.wrapped))
+	if above.figure || above.led {
+		return false
+	}
+	// Single words in lower case, one under another, are a list.
+	listed := startsLower(above.first()) && len(above.words) == 1 && below.X0 <= above.X0+2 && !above.wrapped
+	return leadsOn(above.last()) || above.leavesOpen() || startsLower(below.first()) && !listed
 }
 
 // isFull reports whether the first word of a line would not have fitted on the line above.
@@ -176,7 +181,9 @@ func (b *body) startsRow(row, rest []tier) bool {
 		if b.hasFigure(rest[:1]) {
 			return b.hasFigure(row) || !runsOn(before, name)
 		}
-		return 2*b.wrapping(row, t) < len(t.entries) && !(b.hasFigure(row) && b.isFull(before, name)) || !runsOn(before, name) && !b.isFull(before, name)
+		full := b.isFull(before, name)
+		wraps := 2*b.wrapping(row, t) >= len(t.entries) || b.hasFigure(row) && full
+		return !wraps || !runsOn(before, name) && !full
 	}
 	return !runsOn(before, name) && !b.describes(row, rest) && (!b.isFull(before, name) && name.first()[0] != '(' || b.opensNext(rest))
 }
@@ -215,5 +222,7 @@ func (b *body) describes(row, rest []tier) bool {
 			return false
 		}
 	}
-	return strings.HasSuffix(note.first(), ":") && len(note.words) > 1 || note.height() < name.height()-0.4 || name.bold() && !note.bold() || note.X0 > name.X0+2 && note.X0 < name.X0+3*name.height()
+	labelled := strings.HasSuffix(note.first(), ":") && len(note.words) > 1
+	indented := note.X0 > name.X0+2 && note.X0 < name.X0+3*name.height()
+	return labelled || indented || note.height() < name.height()-0.4 || name.bold() && !note.bold()
 }

@@ -49,7 +49,13 @@ func (r *run) ruledBelow(i int) bool {
 func (r *run) near(below int, f fit) bool {
 	pitch := r.pitch(below-1, below)
 	sure := r.isSure(f)
-	return pitch <= nextRow || r.closed && (sure && pitch <= 2*farRow || pitch <= farRow) || pitch <= farRow && (sure || (r.ruledAbove(below) || f == fit{used: 1}) && f.crossing == 0)
+	switch {
+	case pitch <= nextRow:
+		return true
+	case pitch <= farRow:
+		return sure || r.closed || f == fit{used: 1} || f.crossing == 0 && r.ruledAbove(below)
+	}
+	return sure && r.closed && pitch <= 2*farRow
 }
 
 func (r *run) isSure(f fit) bool {
@@ -71,7 +77,8 @@ func (r *run) growDown() {
 	misfits := 0
 	for i := r.last + 1; i < len(r.lines) && !r.taken[i]; i++ {
 		l, f := &r.lines[i], r.lanes.fit(&r.lines[i])
-		if !r.near(i, f) || isCaption(l.phrases[0].words) && l.chunks < 3 && !r.isAmongRemarks(i) || l.size > 1.35*r.lines[r.last].size && l.size > 1.35*r.lines[r.first].size {
+		caption := isCaption(l.phrases[0].words) && l.chunks < 3 && !r.isAmongRemarks(i)
+		if larger := l.size > 1.35*max(r.lines[r.last].size, r.lines[r.first].size); larger || caption || !r.near(i, f) {
 			break
 		}
 		isRow := f.isRow(l) || r.headed && l.chunks > 1 && (f.crossing == 0 || f.crossing == 1 && f.used > 0 && l.hasData())
@@ -99,14 +106,16 @@ func (r *run) goesOn(i int, f fit, misfits int) bool {
 		return true // the first row, which may lie well off its headings
 	}
 	prose := slices.ContainsFunc(r.lines[r.last+1:i], func(l line) bool { return r.lanes.fit(&l).crossing > 0 && !r.mayInterrupt(&l) })
-	if !r.bridges(r.last, i, l, f) || prose && !(r.isSure(f) && l.hasData()) {
+	record := r.isSure(f) && l.hasData()
+	if !r.bridges(r.last, i, l, f) || prose && !record {
 		return false
 	}
 	apart := i > r.last+1 || r.pitch(i-1, i) > 1.3*r.usualPitch()
 	if !apart || r.last == r.first {
 		return misfits == 0 || f.crossing == 0 && (misfits <= 2 || l.hasData())
 	}
-	if misfits > 2 && !(r.isSure(f) && l.hasData()) || f.crossing > 0 && (misfits > 0 || r.pitch(i-1, i) > 1.7*r.usualPitch() || !l.hasData() && f.used < 3) || f.outside > f.used {
+	doubtful := misfits > 0 || r.pitch(i-1, i) > 1.7*r.usualPitch() || !l.hasData() && f.used < 3
+	if misfits > 2 && !record || f.crossing > 0 && doubtful || f.outside > f.used {
 		return false
 	}
 	return !r.wordsOverFigures(l) || !l.bold() && r.pitch(r.last, r.last+1) <= closeLine

@@ -39,7 +39,10 @@ func (r *run) remarks(i int) bool {
 
 // isAmongRemarks reports whether a line is one of several under an item, and so no note on the whole table.
 func (r *run) isAmongRemarks(i int) bool {
-	return r.headed && r.lines[i].chunks == 1 && !r.ruledAbove(i) && r.pitch(i-1, i) < closeLine && (r.lines[i-1].chunks == 1 || r.closed || r.lines[i].X0 > r.lanes[0].to)
+	if !r.headed || r.lines[i].chunks > 1 || r.ruledAbove(i) || r.pitch(i-1, i) >= closeLine {
+		return false
+	}
+	return r.closed || r.lines[i-1].chunks == 1 || r.lines[i].X0 > r.lanes[0].to
 }
 
 // isNote reports whether a line reads as a remark and not as a name.

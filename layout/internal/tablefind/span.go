@@ -34,7 +34,8 @@ func (g *grid) spanCentred(first int, band []tier) {
 		last := blocks[len(blocks)-1].entries
 		top, bottom := &blocks[0].entries[0], &last[len(last)-1]
 		offLine := !slices.ContainsFunc(band, func(t tier) bool { return len(t.entries) > len(g.columns)/2+1 && t.at(col) != nil })
-		if math.Abs((top.Y1+bottom.Y1)/2-middle) < top.height()/2 && top.Y1 > band[0].base+1 && (len(blocks) == 1 || !top.figure && len(blocks) == 2) && (offLine || col == 0) {
+		centred := math.Abs((top.Y1+bottom.Y1)/2-middle) < top.height()/2 && top.Y1 > band[0].base+1
+		if centred && (len(blocks) == 1 || !top.figure && len(blocks) == 2) && (offLine || col == 0) {
 			g.span(blocks, first, len(g.rows)-1)
 		}
 	}

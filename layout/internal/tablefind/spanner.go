@@ -78,7 +78,10 @@ func (g *grid) widenToGroups(entries []entry, below []tier) bool {
 	}
 	size := len(names) / len(entries)
 	for i, e := range entries {
-		if i > 0 && textOf([]phrase{e.phrase}) == textOf([]phrase{entries[0].phrase}) || e.col <= i*size || e.colEnd > (i+1)*size || !slices.Equal(names[:size], names[i*size:(i+1)*size]) || len(entries) == 1 && (g.framed || !isPeriod(e.first())) {
+		repeated := i > 0 && textOf([]phrase{e.phrase}) == textOf([]phrase{entries[0].phrase})
+		astray := e.col <= i*size || e.colEnd > (i+1)*size
+		lone := len(entries) == 1 && (g.framed || !isPeriod(e.first()))
+		if repeated || astray || lone || !slices.Equal(names[:size], names[i*size:(i+1)*size]) {
 			return false
 		}
 	}
@@ -132,7 +135,9 @@ func (g *grid) widenToRule(e *entry, rules []edge, least, most int) bool {
 func widenToCentre(e *entry, extents []Box, least, most int, alone bool) {
 	own, size := extents[e.col], e.height()
 	off := func(col, end int) float64 { return math.Abs((extents[col].X0+extents[end].X1)/2 - e.centreX()) }
-	if e.col == e.colEnd && (e.col == 0 || math.Abs(own.X0-e.X0) < 2 || math.Abs(own.X1-e.X1) < 2 || off(e.col, e.col) < size && (!alone || e.width() < own.width()+3*size) || own.X0 < e.X0 && e.X1 < own.X1) {
+	flush := math.Abs(own.X0-e.X0) < 2 || math.Abs(own.X1-e.X1) < 2 || own.X0 < e.X0 && e.X1 < own.X1
+	centred := off(e.col, e.col) < size && (!alone || e.width() < own.width()+3*size)
+	if e.col == e.colEnd && (e.col == 0 || flush || centred) {
 		return
 	}
 	best, bestCol, bestEnd := off(e.col, e.colEnd), e.col, e.colEnd
