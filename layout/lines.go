@@ -12,6 +12,7 @@ import (
 const (
 	tabGap         = 2.0 // in font sizes: a wider gap between cells parts columns, a narrower one words
 	defaultLeading = 1.2
+	footZone       = 90 // in points: the foot of a page, where small print set apart is no part of the body
 )
 
 // A textLine is a row, or the part of one that lies in a column.
@@ -264,6 +265,7 @@ func middleOf(values []float64) float64 {
 }
 
 // markFootnotes finds the small print that ends a column, and opens with a raised mark or goes on from the last note.
+// A footer that never repeats, as on a single page, is set aside in the same way.
 func markFootnotes(lines []textLine) {
 	var unfinished float64 // the size of a note that stopped in the middle of a sentence
 	for start, end := 0, 0; start < len(lines); start = end {
@@ -276,7 +278,10 @@ func markFootnotes(lines []textLine) {
 		column, last := lines[start:end], &lines[end-1]
 		for i := len(column) - 1; i > 0 && column[i].size < 1.1*last.size; i-- {
 			line, above := &column[i], &column[i-1]
-			if line.size < 0.93*above.size && above.y-line.y > 1.4*above.size && (line.opensNote() || math.Abs(line.size-unfinished) < 0.1) {
+			drop, smaller := (above.y-line.y)/above.size, line.size < 0.93*above.size
+			noted := smaller && drop > 1.4 && (line.opensNote() || math.Abs(line.size-unfinished) < 0.1)
+			imprint := line.y < footZone && line.table == nil && (smaller && drop > 2.5 || line == last && line.size < 1.02*above.size && line.y < footZone/2 && drop > 4)
+			if noted || imprint {
 				for n := i; n < len(column); n++ {
 					column[n].role = RoleNote
 				}

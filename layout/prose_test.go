@@ -182,6 +182,12 @@ func TestAFootnoteDoesNotInterruptItsParagraph(t *testing.T) {
 	wantProse(t, pagesOf(typeset(1, 72, 160, 12, leftColumn...), note, typeset(2, 72, 700, 12, rightColumn...)), bothColumns, "1 Or to its agent.")
 }
 
+func TestTheFooterOfASinglePageIsNoPartOfTheLastClause(t *testing.T) {
+	d := pagesOf(typeset(1, 72, 700, 12, "*Term", "It lasts a year."), []testCell{{x: 72, y: 50, size: 7, text: "Registered in Leeds"}})
+	wantClauses(t, d, SectionQuery{Heading: anyCase("^term$")}, "It lasts a year.")
+	wantProse(t, d, "Term", "It lasts a year.", "Registered in Leeds")
+}
+
 func TestTextViewsLocateTheWordsOfAMatch(t *testing.T) {
 	d := pagesOf(framed(1, leftColumn...), framed(2, rightColumn...))
 	for _, view := range []func() (Text, error){d.Prose, d.RowText} {
