@@ -343,7 +343,7 @@ func unstoppedLeadEnd(p *paragraph, at int) int {
 func (r headingReader) unnumberedAt(i int) *heading {
 	p := &r.body[i]
 	h := heading{first: i, last: i, start: p.start, indent: p.Indent}
-	if p.Role == RoleHeading && (len(p.shown) <= 2*maxTitleBytes || p.lines == nil) {
+	if p.Role == RoleHeading && (len(p.shown) <= maxTitleBytes || p.lines == nil) {
 		h.level, h.ownLine, h.title, h.body = max(1, p.Level), true, strings.TrimRight(p.shown, " .:"), p.end()
 		h.look = r.lookOf(p, 0, len(p.shown))
 		return new(h)

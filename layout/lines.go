@@ -26,6 +26,7 @@ type textLine struct {
 	reach       float64 // the right edge of the lines around it, which may be indented
 	leading     float64 // the usual distance between wrapped lines on its page, in font sizes
 	ruledTo     float64 // how far a row of dashes underlines it
+	floor       float64 // its baseline, or that of those dashes
 	role        Role    // zero in the body
 	heads       bool    // reading jumps to it: from another column or page, or over running rows
 	tabular     bool
@@ -58,7 +59,7 @@ func newTextLine(page int, cells []Cell, role Role) textLine {
 			widest = &cells[c]
 		}
 	}
-	l := textLine{cells: cells, page: page, role: role, x0: cells[0].X0, x1: cells[len(cells)-1].X1, y: widest.Y0, size: max(1, widest.Height())}
+	l := textLine{cells: cells, page: page, role: role, x0: cells[0].X0, x1: cells[len(cells)-1].X1, y: widest.Y0, floor: widest.Y0, size: max(1, widest.Height())}
 	for c := 0; c+1 < len(cells) && !l.tabular; c++ {
 		l.tabular = l.tabAfter(c)
 	}
@@ -151,7 +152,7 @@ func appendColumn(lines []textLine, page int, rows []Row, standIns map[Box]*Tabl
 		}
 		if len(lines) > first && isDashes(line.cells) {
 			if above := &lines[len(lines)-1]; above.y-line.y < 1.5*above.size && line.x0 < above.x1 {
-				above.ruledTo, above.y = line.x1, line.y // the next line is spaced from the dashes
+				above.ruledTo, above.floor = line.x1, line.y
 			}
 			continue
 		}
@@ -185,7 +186,7 @@ func measureEdges(lines []textLine) {
 	}
 	for from := 0; from < len(lines); {
 		to, reach := from+1, lines[from].x1
-		for ; to < len(lines) && lines[to-1].y-lines[to].y < 1.7*lines[to].size; to++ {
+		for ; to < len(lines) && lines[to-1].floor-lines[to].y < 1.7*lines[to].size; to++ {
 			reach = max(reach, lines[to].x1)
 		}
 		for i := from; i < to; i++ {
@@ -229,7 +230,7 @@ func measureLeading(lines []textLine) {
 		to, known := from+1, len(all)
 		for ; to < len(lines) && lines[to].page == lines[from].page; to++ {
 			above, line := &lines[to-1], &lines[to]
-			if step := (above.y - line.y) / line.size; line.role == 0 && !line.heads && step < 3 && above.x1-above.x0 > 12*above.size &&
+			if step := (above.floor - line.y) / line.size; line.role == 0 && !line.heads && step < 3 && above.x1-above.x0 > 12*above.size &&
 				(opensLower(line.firstText()) || opensCaseless(line.firstText())) && !line.hangs() && !endsItem(above.lastText()) {
 				all = append(all, step)
 			}

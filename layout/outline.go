@@ -121,6 +121,12 @@ func (n *nester) add(h, following *heading) {
 }
 
 func (n *nester) closeFrom(depth, end int) {
+	if depth == len(n.open) {
+		return
+	}
+	for i := n.at(end - 1); i > 0 && n.paragraphs[i].Role == RoleNote; i-- { // the foot of a page that the section merely ended on
+		end = n.paragraphs[i].start
+	}
 	for _, s := range n.open[depth:] {
 		s.end = end
 	}

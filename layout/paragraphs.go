@@ -97,7 +97,7 @@ func (d draft) runsOn(next *textLine) bool {
 	if next.heads || !d.spacedFrom(next) {
 		return strings.Contains(next.firstText(), " ") || endsItem(next.lastText()) || d.isFull(next, false)
 	}
-	return last.y-next.y < 4*last.size && d.isFull(next, false) && opensLower(next.firstText()) && !strings.HasSuffix(last.lastText(), ",")
+	return last.floor-next.y < 4*last.size && d.isFull(next, false) && opensLower(next.firstText()) && !strings.HasSuffix(last.lastText(), ",")
 }
 
 // spacedFrom reports whether more than the usual space lies above the next line.
@@ -107,10 +107,10 @@ func (d draft) spacedFrom(next *textLine) bool {
 		return false
 	}
 	usual := next.leading * next.size
-	if n := len(d.lines); n > 1 && !last.heads && last.ruledTo == 0 {
-		usual = max(d.lines[n-2].y-last.y, next.size)
+	if n := len(d.lines); n > 1 && !last.heads {
+		usual = max(d.lines[n-2].floor-last.y, next.size)
 	}
-	return last.y-next.y > usual+0.28*next.size
+	return last.floor-next.y > usual+0.28*next.size
 }
 
 // isFull reports whether the next line's first word had no room on the last one.

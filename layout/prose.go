@@ -7,7 +7,8 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
-// proseText is a document's paragraphs as one text, a line each. Notes follow the body.
+// proseText is a document's paragraphs as one text, a line each. A printed footnote
+// follows the paragraph that it interrupts, and other notes follow the body.
 // The outline and its sections are offsets in that text.
 type proseText struct {
 	text       string
@@ -66,13 +67,13 @@ func newProseText(blocks []Block, running bool) *proseText {
 		}
 	}
 	for i := range blocks {
-		if b := &blocks[i]; b.Role < RoleHeader || running && b.Role < RoleNote {
+		if b := &blocks[i]; b.Role < RoleHeader || running && b.Role < RoleNote || b.isFootnote() {
 			add(b)
 		}
 	}
 	p.bodyCount = len(p.paragraphs)
 	for i := range blocks {
-		if blocks[i].Role == RoleNote {
+		if blocks[i].Role == RoleNote && !blocks[i].isFootnote() {
 			add(&blocks[i])
 		}
 	}
@@ -86,6 +87,10 @@ func newProseText(blocks []Block, running bool) *proseText {
 	}
 	p.text = text.String()
 	return p
+}
+
+func (b *Block) isFootnote() bool {
+	return b.Role == RoleNote && len(b.lines) > 0 && b.lines[0].opensNote()
 }
 
 func (p *proseText) body() []paragraph { return p.paragraphs[:p.bodyCount] }

@@ -99,6 +99,11 @@ func TestDoubleSpacingDoesNotMakeParagraphsOfLines(t *testing.T) {
 	wantProse(t, pagesOf(typeset(1, 72, 700, 24, append(first, "", "The landlord shall mend it.")...)), strings.Join(first, " "), "The landlord shall mend it.")
 }
 
+func TestATypewritersUnderliningDoesNotBreakAParagraph(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, "1. Term. This lease of the unit runs from 31 December,", "   ----", "1996 for one calendar year (the Term), and then from", "                     ----", "Monday to Monday.")),
+		"1. Term. This lease of the unit runs from 31 December, 1996 for one calendar year (the Term), and then from Monday to Monday.")
+}
+
 func TestAWrappedLineThatOpensWithANumberIsNoNewClause(t *testing.T) {
 	lines := []string{"1. The tenant shall pay the rent that is set in Section", "2.1 Rent and the charges, and shall do so by either", "(a) cheque or transfer."}
 	wantProse(t, pagesOf(typeset(1, 72, 700, 12, lines...)), strings.Join(lines, " "))
@@ -180,6 +185,8 @@ func TestLineNumbersInTheMarginAreNoPartOfTheSentence(t *testing.T) {
 func TestAFootnoteDoesNotInterruptItsParagraph(t *testing.T) {
 	note := []testCell{{x: 72, y: 103, size: 5, text: "1", style: Raised}, {x: 77, y: 100, size: 8, text: "Or to its agent."}}
 	wantProse(t, pagesOf(typeset(1, 72, 160, 12, leftColumn...), note, typeset(2, 72, 700, 12, rightColumn...)), bothColumns, "1 Or to its agent.")
+	d := pagesOf(typeset(1, 72, 160, 12, "*Care", filler), note, typeset(2, 72, 700, 12, "*Term", filler))
+	wantClauses(t, d, SectionQuery{Heading: anyCase("^care$")}, filler)
 }
 
 func TestTheFooterOfASinglePageIsNoPartOfTheLastClause(t *testing.T) {

@@ -142,7 +142,7 @@ func (p *bodyPage) peel(repeats []repetition, edge, step int) {
 	whole := depth == runningDepth || depth == len(p.rows)
 	for ; depth > 0; depth-- {
 		r := edge + (depth-1)*step
-		apart := p.standsOff(r, step) || repeats[r] == onMostPages && (depth == 1 || len(p.rows[r].Cells[0].Text) > 50)
+		apart := p.standsOff(r, step) || repeats[r] == onMostPages && !sharesColumns(p.rows[r].Cells, p.rows[r+step].Cells)
 		if repeats[r] < onMostPages && p.isSpacedLikeBody(r, step) {
 			continue
 		}

@@ -15,7 +15,7 @@ const (
 	unrepeated      repetition = iota
 	repeatedInPlace            // at one height on nearby pages
 	repeatedOften
-	onMostPages // and either in place, or too long to repeat by chance
+	onMostPages // and in place, or counting them, or too long to repeat by chance
 	pageNumber
 )
 
@@ -52,7 +52,7 @@ func findPageBreaks(pages []bodyPage) [][]int {
 	return breaks
 }
 
-// folioOf finds a page number that is a row, or the cell at one end of a row.
+// folioOf finds a page number that is a row, or its middle or last cell.
 func folioOf(cells []Cell) (f folio, alone, ok bool) {
 	if len(cells) > 3 {
 		return f, false, false
@@ -61,6 +61,11 @@ func folioOf(cells []Cell) (f folio, alone, ok bool) {
 	if last.X1-first.X0 < 10*first.Height() {
 		f, ok = parseFolio(joinCells(cells, " "))
 		return f, ok, ok
+	}
+	if len(cells) == 3 {
+		if f, ok = parseFolio(cells[1].Text); ok && f.marked {
+			return f, false, true
+		}
 	}
 	f, ok = parseFolio(last.Text)
 	return f, ok && len(cells) == 1, ok
@@ -208,7 +213,8 @@ func repetitionOf(pages []bodyPage, group []sighting, i int) (found repetition) 
 		level := math.Abs(pages[o.page].rows[o.row].Bottom-row.Bottom) < 4 && page.within(s.row, runningBand)
 		switch {
 		case isFormLine(row) && !page.within(s.row, runningInset):
-		case often && len(row.Cells) == 1 && (level && 3*len(group) >= 2*len(pages) || len(row.Cells[0].Text) > 50 && 2*len(group) >= len(pages)):
+		case often && 3*len(group) >= 2*len(pages) && (len(row.Cells) == 1 && level || step > 0),
+			often && 2*len(group) >= len(pages) && len(row.Cells) == 1 && len(row.Cells[0].Text) > 50:
 			return onMostPages
 		case often:
 			found = repeatedOften
