@@ -150,7 +150,7 @@ func (q LabelQuery) setBeside(pair *Pair, b *board, label *spot, box Box) {
 		below = b.valueBelow(label, q.Side == "below")
 	}
 	switch {
-	case right != nil && (below == nil || right.isFigure() || !b.isFar(label, right)):
+	case right != nil && (below == nil || right.isFigure() || !b.isFar(label, right) || b.isInList(label, right, below)):
 		pair.set(b.wholeRight(label, box, right))
 	case below != nil && q.Side == "" && b.isColumn(label, below):
 		pair.Missing, pair.guessed = headsColumn, true

@@ -217,6 +217,12 @@ func (b *board) inKeyList(label *spot) bool {
 	return right != nil && !right.isLabel() && (b.grid || !b.isFar(above, right) || right.isFigure())
 }
 
+// isInList reports whether the text under a label has a value too, in line with the one to its right.
+func (b *board) isInList(label, right, below *spot) bool {
+	next := b.rightOf(below, below.box)
+	return !label.hasColon() && next != nil && label.bold == below.bold && offset(right.box, next.box) < label.size
+}
+
 // isColumn reports whether a label heads several rows of values, so that none of them is its one value.
 func (b *board) isColumn(label, below *spot) bool {
 	next := b.under(below, 2)

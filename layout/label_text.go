@@ -121,7 +121,9 @@ func labelStart(before string, opens, follows bool) (start int, ok bool) {
 		}
 		rest = strings.TrimRight(rest[:i], " ")
 		last, _ := utf8.DecodeLastRuneInString(rest)
-		if capital && (unicode.IsDigit(last) || strings.ContainsRune(",;_·•–—/]", last) || rest == "" && words == 0 && follows) {
+		// A capital and then small letters, as in "Start date", also tell a label from the name before it.
+		phrase := words > 0 && follows && opensLower(lastWord(strings.TrimRight(before, " "))) && wordCount(strings.TrimSpace(before)) <= 8
+		if capital && (phrase && rest != "" || unicode.IsDigit(last) || strings.ContainsRune(",;_·•–—/]", last) || rest == "" && words == 0 && follows) {
 			return i + 1, true
 		}
 	}

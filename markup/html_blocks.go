@@ -18,6 +18,7 @@ import (
 type blockWalker struct {
 	tables     map[*html.Node]*layout.Table
 	keepHidden bool
+	markdown   bool
 
 	blocks  []layout.Block
 	current layout.Block // what the text gathered so far will become
@@ -37,7 +38,7 @@ func blocksOf(doc *layout.Document, keepHidden bool) ([]layout.Block, error) {
 		return nil, err
 	}
 	tables, err := tablesOf(doc)
-	w := blockWalker{tables: tables.byNode, keepHidden: keepHidden}
+	w := blockWalker{tables: tables.byNode, keepHidden: keepHidden, markdown: doc.Format == "markdown"}
 	w.children(tree.Top, flow.Look{})
 	w.flush()
 	return w.blocks, cmp.Or(err, limits.Charge(doc.Context(), int64(len(w.blocks))*flow.BlockBytes))
@@ -48,12 +49,31 @@ func (w *blockWalker) children(n *html.Node, look flow.Look) {
 		switch {
 		case child.Type == html.TextNode && w.current.Role == layout.RoleCode:
 			w.line.Add(child.Data, flow.Look{})
+		case child.Type == html.TextNode && w.markdown && isFieldList(child.Data):
+			for line := range strings.Lines(child.Data) {
+				if w.line.AddCollapsed(line, look); strings.HasSuffix(line, "\n") {
+					w.line.Break()
+				}
+			}
 		case child.Type == html.TextNode:
 			w.line.AddCollapsed(child.Data, look)
 		case child.Type == html.ElementNode && !neverShown(child) && (w.keepHidden || !isHidden(child)):
 			w.element(child, lookOf(child, look))
 		}
 	}
+}
+
+// isFieldList reports whether each of several lines is "Label: value". Run together as one
+// paragraph, nothing would show where a value ends and the next label starts.
+func isFieldList(text string) bool {
+	lines := 0
+	for line := range strings.Lines(text) {
+		label, _, found := strings.Cut(line, ":")
+		if lines++; !found || len(label) > 40 || label == "" {
+			return false
+		}
+	}
+	return lines > 1
 }
 
 func (w *blockWalker) element(n *html.Node, look flow.Look) {
