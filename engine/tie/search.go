@@ -1,0 +1,305 @@
+package tie
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// What a tie scores for its kind, and what it gains or loses for its merits.
+const (
+	scorePath      = 110
+	scoreLabel     = 100
+	scoreTableCell = 92
+	scoreSection   = 80
+	scorePhrase    = 60
+	scoreCounted   = 42 // the second such label, or a table's first row
+	scoreShape     = 25 // the only e-mail address of the document
+	scorePosition  = 0
+
+	gainNamed       = 20 // its label is the field's name
+	gainFound       = 30 // it gives a value in all other documents
+	lossRivals      = 14 // later matches give other values
+	lossAlternation = 12 // the examples have different labels or headings
+)
+
+// A verdict is how a tie did on one example.
+type verdict uint8
+
+const (
+	silent verdict = iota // nothing, where there is a value
+	right
+	rightlySilent
+	wrong
+)
+
+// A search looks for the ties of one field, of one type.
+type search struct {
+	ctx      context.Context
+	name     string
+	as       Guess
+	examples []*wanted
+	valued   int    // how many examples have a value
+	shape    *shape // of every value, or nil
+	onTrial  bool   // the type names a locale that nobody asked for
+	bound    map[stepRun]any
+}
+
+type stepRun struct {
+	doc  *layout.Document
+	step string
+}
+
+func newSearch(ctx context.Context, name string, as Guess, examples []Example) *search {
+	s := &search{ctx: ctx, name: name, as: as, bound: map[stepRun]any{}}
+	for _, example := range examples {
+		s.examples = append(s.examples, newWanted(example, as.Type))
+	}
+	s.valued = len(s.texts())
+	switch as.Type {
+	case "date":
+		s.shape = dateShape
+	case "number":
+		s.shape = amountShape
+	case "string":
+		if s.shape = shapeOf(s.texts()); s.shape == amountShape && namesCode(name) && all(s.texts(), codeShape.is) {
+			s.shape = codeShape
+		}
+	}
+	return s
+}
+
+func (s *search) texts() (texts []string) {
+	for _, w := range s.examples {
+		if !w.Absent {
+			texts = append(texts, value.Trim(w.Text))
+		}
+	}
+	return texts
+}
+
+// run gives what a step binds. A step that does not suit a document binds nothing.
+func (s *search) run(step *value.Object, doc *layout.Document) any {
+	key := stepRun{doc, value.JSON(step)}
+	bound, known := s.bound[key]
+	if !known && s.ctx.Err() == nil {
+		bound, _ = runStep(step, doc)
+		s.bound[key] = bound
+	}
+	return bound
+}
+
+func (s *search) read(t *Tie, doc *layout.Document) Reading {
+	bound := s.run(t.step, doc)
+	if bound == nil {
+		return Reading{}
+	}
+	reading, _ := t.reading(s.ctx, bound)
+	return reading
+}
+
+// field gives the value that a record would have.
+func (s *search) field(t *Tie, doc *layout.Document) (any, *value.Origin, error) {
+	bound := s.run(t.step, doc)
+	if bound == nil {
+		return nil, nil, nil
+	}
+	return t.mapped(s.ctx, bound, s.as)
+}
+
+// drafts gives the ties that the examples suggest. Wording that only one of several examples has is an accident.
+func (s *search) drafts() (drafts []*Tie) {
+	seen, votes := map[string]bool{}, map[string]int{}
+	for _, w := range s.examples {
+		if w.Absent {
+			continue
+		}
+		voted := map[string]bool{}
+		for _, t := range s.draftsFrom(w) {
+			if !voted[t.wording] {
+				voted[t.wording] = true
+				votes[t.wording]++
+			}
+			if key := t.key(); !seen[key] && !strings.Contains(t.step.Text("selector"), "{{") {
+				seen[key], drafts = true, append(drafts, t)
+			}
+		}
+	}
+	drafts = slices.DeleteFunc(drafts, func(t *Tie) bool { return t.wording != "" && votes[t.wording] < min(2, s.valued) })
+	worth := func(t *Tie) float64 { return t.score + 100*float64(votes[t.wording]) }
+	slices.SortStableFunc(drafts, func(a, b *Tie) int { return cmp.Compare(worth(b), worth(a)) })
+	return append(s.mostPromising(drafts), s.positions()...)
+}
+
+// mostPromising bounds the drafts of each kind that copy wording, as every one costs a search of each document.
+func (s *search) mostPromising(drafts []*Tie) []*Tie {
+	most, counts := 120, map[string]int{}
+	if s.valued == 1 {
+		most = 12
+	}
+	return slices.DeleteFunc(drafts, func(t *Tie) bool {
+		if t.wording != "" {
+			counts[t.Kind]++
+		}
+		return t.wording != "" && counts[t.Kind] > most
+	})
+}
+
+func (s *search) draftsFrom(w *wanted) []*Tie {
+	seen := sightingsOf(w)
+	var drafts []*Tie
+	for _, host := range slices.Concat(pathHosts(w), s.labelHosts(w, seen), tableHosts(w), sectionHosts(w, seen)) {
+		drafts = append(drafts, s.narrowings(host, w)...)
+	}
+	return slices.Concat(drafts, s.phrases(seen), s.passages(w))
+}
+
+// judged gives every draft with its verdicts, best first.
+func (s *search) judged() []*Tie {
+	ties := s.drafts()
+	for _, t := range ties {
+		s.judge(t)
+	}
+	for _, t := range s.alternations(ties) {
+		s.judge(t)
+		ties = append(ties, t)
+	}
+	rank(ties)
+	return ties
+}
+
+func rank(ties []*Tie) {
+	slices.SortStableFunc(ties, func(a, b *Tie) int { return cmp.Compare(b.score, a.score) })
+}
+
+func (s *search) judge(t *Tie) {
+	t.verdicts = make([]verdict, len(s.examples))
+	rivals := false
+	for i, w := range s.examples {
+		got, origin, err := s.field(t, w.Document)
+		switch {
+		case err == nil && got == nil && w.Absent:
+			t.verdicts[i] = rightlySilent
+		case err == nil && got == nil:
+		case err == nil && !w.Absent && w.equals(got):
+			t.verdicts[i], rivals = right, rivals || origin != nil && origin.Candidates > 1
+		default:
+			t.verdicts[i] = wrong
+		}
+	}
+	t.score += gainNamed * likeness(s.name, t.anchor)
+	if rivals {
+		t.score -= lossRivals
+	}
+	if rivals && t.Kind == Phrase && t.anchor == "" {
+		clear(t.verdicts) // a shape alone says nothing of which one is meant
+	}
+}
+
+func (t *Tie) count(v verdict) (n int) {
+	for _, own := range t.verdicts {
+		if own == v {
+			n++
+		}
+	}
+	return n
+}
+
+func (t *Tie) fitsAll() bool { return t.count(wrong)+t.count(silent) == 0 }
+
+// alternations joins ties that differ only in their label or heading, where no one of them serves every example.
+func (s *search) alternations(ties []*Tie) (joined []*Tie) {
+	families, order := map[string][]*Tie{}, []string{}
+	for _, t := range ties {
+		if (t.Kind == Label || t.Kind == Section) && t.count(wrong) == 0 && s.isSound(t) {
+			key := t.with("selector", "").key()
+			if families[key] == nil {
+				order = append(order, key)
+			}
+			families[key] = append(families[key], t)
+		}
+	}
+	for _, key := range order {
+		if members := cover(families[key]); len(members) > 1 {
+			joined = append(joined, either(members))
+		}
+	}
+	return joined
+}
+
+// isSound reports whether a tie rests on more than one example's chance.
+func (s *search) isSound(t *Tie) bool {
+	hits := t.count(right)
+	return hits >= min(2, s.valued) || hits == 1 && (t.marked || (t.Kind == Label || t.Kind == Section) && likeness(s.name, t.anchor) > 0)
+}
+
+// cover chooses few ties that together give as many examples as any can.
+func cover(ties []*Tie) (chosen []*Tie) {
+	given := map[int]bool{}
+	for {
+		var best *Tie
+		most := 0
+		for _, t := range ties {
+			gain := 0
+			for i, v := range t.verdicts {
+				if v == right && !given[i] {
+					gain++
+				}
+			}
+			if gain > most || gain == most && best != nil && t.score > best.score {
+				best, most = t, gain
+			}
+		}
+		if best == nil {
+			return chosen
+		}
+		for i, v := range best.verdicts {
+			given[i] = given[i] || v == right
+		}
+		chosen = append(chosen, best)
+	}
+}
+
+func either(members []*Tie) *Tie {
+	var selectors, anchors []string
+	score := members[0].score
+	for _, t := range members {
+		selectors, anchors, score = append(selectors, t.step.Text("selector")), append(anchors, quote(t.anchor)), min(score, t.score)
+	}
+	joined := members[0].with("selector", strings.Join(selectors, "|"))
+	joined.Sentence = strings.Replace(joined.Sentence, anchors[0], strings.Join(anchors, " or "), 1)
+	joined.score = score - lossAlternation
+	return joined
+}
+
+// tryOn counts the other documents in which each tie gives a value of the examples' sort, and ranks by that.
+func (s *search) tryOn(ties []*Tie, others []*layout.Document) {
+	for _, t := range ties {
+		if at := slices.Index(t.verdicts, right); at >= 0 {
+			t.Value = s.read(t, s.examples[at].Document)
+		}
+		for _, doc := range others {
+			got, _, _ := s.field(t, doc)
+			if t.Tried++; got != nil && (s.as.Type != "string" || s.shape == nil || s.shape.within().MatchString(value.Text(got))) {
+				t.Found++
+			}
+		}
+		t.score += gainFound * float64(t.Found) / float64(max(1, t.Tried))
+	}
+	rank(ties)
+}
+
+// varied keeps the best few ties of each kind.
+func varied(ties []*Tie, each int) (kept []*Tie) {
+	counts := map[string]int{}
+	for _, t := range ties {
+		if counts[t.Kind]++; counts[t.Kind] <= each {
+			kept = append(kept, t)
+		}
+	}
+	return kept
+}

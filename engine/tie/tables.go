@@ -1,0 +1,186 @@
+package tie
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// A gridRow is the cells of a table's row that have text.
+type gridRow []layout.TableCell
+
+func (r gridRow) over(col int) (cell layout.TableCell, ok bool) {
+	at := slices.IndexFunc(r, func(c layout.TableCell) bool { return c.Col <= col && col <= c.ColEnd })
+	if at < 0 {
+		return cell, false
+	}
+	return r[at], true
+}
+
+// mayHead allows years, which head the columns of many a table.
+func (r gridRow) mayHead() bool {
+	return len(r) > 1 && !slices.ContainsFunc(r, func(c layout.TableCell) bool {
+		isYear := len(c.Text) == 4 && (strings.HasPrefix(c.Text, "20") || strings.HasPrefix(c.Text, "19"))
+		return !isYear && !hasLetter(c.Text) && hasDigit(c.Text) || strings.HasSuffix(c.Text, ":") || len(c.Text) > 80
+	})
+}
+
+func rowsOf(table *layout.Table) (rows []gridRow) {
+	for _, cell := range table.Cells {
+		if cell.Text = value.Collapse(cell.Text); cell.Text == "" {
+			continue
+		}
+		if len(rows) == 0 || rows[len(rows)-1][0].Row != cell.Row {
+			rows = append(rows, nil)
+		}
+		rows[len(rows)-1] = append(rows[len(rows)-1], cell)
+	}
+	return rows
+}
+
+// tableHosts drafts ties to each table cell that holds the wanted value.
+func tableHosts(w *wanted) (hosts []*Tie) {
+	eachTableCell(w, func(rows []gridRow, at int, cell layout.TableCell) {
+		for _, head := range headersAbove(rows, at, cell.Col) {
+			hosts = append(hosts, cellTies(rows[head], rows[at], cell, at == head+1)...)
+		}
+	})
+	return hosts
+}
+
+func eachTableCell(w *wanted, visit func(rows []gridRow, at int, cell layout.TableCell)) {
+	doc := w.Document
+	if doc.Kind == layout.KindJSON || doc.Kind == layout.KindXML {
+		return
+	}
+	if doc.Kind == layout.KindWorkbook {
+		eachSheetCell(w, visit)
+		return
+	}
+	tables, _ := doc.Tables() // the text was read without fault
+	var rows []gridRow
+	count := 0
+	for _, table := range tables {
+		if !table.Continues {
+			rows = nil
+		}
+		first := len(rows)
+		rows = append(rows, rowsOf(table)...)
+		for at := first; at < len(rows); at++ {
+			for _, cell := range rows[at] {
+				place := layout.Place{Page: table.Place.Page, Slide: table.Place.Slide, Box: cell.Box}
+				if count < mostSightings && w.isAt(place) && w.isIn(Reading{Text: cell.Text}) {
+					count++
+					visit(rows, at, cell)
+				}
+			}
+		}
+	}
+}
+
+// eachSheetCell holds only the first rows of a sheet and the last ones read, among which a header must be.
+func eachSheetCell(w *wanted, visit func(rows []gridRow, at int, cell layout.TableCell)) {
+	const top, recent = 50, 200
+	count := 0
+	pick, picked := layout.ParseRange(w.Place.Cell)
+	for _, sheet := range w.Document.Sheets {
+		if sheet.Hidden || w.Place.Sheet != "" && sheet.Name != w.Place.Sheet {
+			continue
+		}
+		var rows []gridRow
+		for row, err := range sheet.Rows() {
+			if err != nil || count >= mostSightings || picked && row.Index > pick.RowEnd {
+				break
+			}
+			if row.Hidden || picked && len(rows) >= top && row.Index < pick.Row-recent {
+				continue
+			}
+			if len(rows) == top+2*recent {
+				rows = slices.Delete(rows, top, top+recent)
+			}
+			cells := sheetRow(row)
+			if len(cells) > 0 {
+				rows = append(rows, cells)
+			}
+			for _, cell := range cells {
+				if w.isAt(layout.Place{Sheet: sheet.Name, Cell: layout.CellName(row.Index, cell.Col)}) && w.isIn(Reading{Text: cell.Text, Value: row.Cells[cell.Col].Value()}) {
+					count++
+					visit(rows, len(rows)-1, cell)
+				}
+			}
+		}
+	}
+}
+
+func sheetRow(row *layout.SheetRow) (cells gridRow) {
+	for col := range row.Cells {
+		if text := value.Collapse(row.Cells[col].Shown()); text != "" && !row.HiddenColumns.Has(col) {
+			cells = append(cells, layout.TableCell{Row: row.Index, Col: col, ColEnd: col, Text: text})
+		}
+	}
+	return cells
+}
+
+// headersAbove gives the nearest row that may head a column, and the farthest.
+func headersAbove(rows []gridRow, at, col int) (heads []int) {
+	for i := at - 1; i >= 0; i-- {
+		if _, ok := rows[i].over(col); ok && rows[i].mayHead() {
+			heads = append(heads[:min(len(heads), 1)], i)
+		}
+	}
+	return heads
+}
+
+// columnTie reads all the values under a heading. It is the start of each tie to a cell.
+func columnTie(header gridRow, heading string) *Tie {
+	selector := "^" + Escape(header[0].Text) + `\s+` + Escape(header[1].Text)
+	if heading != header[0].Text && heading != header[1].Text {
+		selector = "^" + Escape(header[0].Text) + " .*" + Escape(heading)
+	}
+	return &Tie{Kind: Table, ID: ID(heading, "table"), Sentence: "the column " + quote(heading), anchor: heading, member: ".rows",
+		step:       value.NewObject("kind", "table", "selector", selector, "columns", value.NewObject("value", exactly(heading))),
+		transforms: []any{op("jsonpath", "path", "$[*].value")}}
+}
+
+// cellTies knows a cell's row by the text of one of its first cells, or by being the first.
+func cellTies(header, row gridRow, cell layout.TableCell, isFirst bool) (ties []*Tie) {
+	heading, _ := header.over(cell.Col)
+	column := columnTie(header, heading.Text)
+	for i, key := range row[:min(len(row), 2)] {
+		keyHeading, headed := header.over(key.Col)
+		if key.Col == cell.Col || len(key.Text) > 60 || !headed && i > 0 || !hasLetter(key.Text) && i > 0 {
+			continue
+		}
+		keyColumn := "^" // the first, which often has no heading
+		if headed {
+			keyColumn = exactly(keyHeading.Text)
+		}
+		t := column.with("columns", value.NewObject("row", keyColumn, "value", exactly(heading.Text)))
+		t.transforms = []any{op("jsonpath", "path", "$[?(@.row == "+pathText(key.Text)+")].value"), op("first")}
+		t.ID, t.anchor = ID(key.Text+" "+heading.Text, "value"), key.Text+" "+heading.Text
+		t.Sentence, t.score = column.Sentence+" of the row "+quote(key.Text), scoreTableCell-3*float64(i)
+		if len(header) > 2 {
+			t.score = scoreLabel + 2 - 15*float64(i) // as a label, the row's name would give whichever column comes next
+		}
+		if !hasLetter(key.Text) {
+			t.score = scoreCounted
+		}
+		ties = append(ties, t)
+	}
+	if isFirst {
+		column.transforms = []any{op("jsonpath", "path", "$[0].value"), op("first")}
+		column.Sentence, column.score = column.Sentence+" of the first row", scoreCounted+20
+		ties = append(ties, column)
+	}
+	return ties
+}
+
+// pathText writes a text as a JSONPath's literal.
+func pathText(text string) string {
+	if strings.ContainsAny(text, `'\`) {
+		return value.JSON(text)
+	}
+	return "'" + text + "'"
+}

@@ -1,0 +1,221 @@
+package tie
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/ocw-doc/ocw-doc/engine/mapping/typed"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+)
+
+// mostSightings bounds how many places of one value are looked at in a text.
+const mostSightings = 12
+
+// A span is a stretch of a text, in bytes.
+type span struct{ start, end int }
+
+// wanted is an example's value, as a field of some type would hold it.
+type wanted struct {
+	Example
+	fieldType string
+	folded    string
+	meanings  []any // several when it can be read in several ways, as 03/04/2026 can; the document decides
+}
+
+func newWanted(example Example, fieldType string) *wanted {
+	w := &wanted{Example: example, fieldType: fieldType, folded: fold(example.Text)}
+	if number, stored := example.Value.(float64); stored && fieldType == "number" {
+		w.meanings = append(w.meanings, number)
+	}
+	w.meanings = append(w.meanings, meaningsOf(Reading{Text: example.Text, Value: example.Value}.storedText(), fieldType)...)
+	return w
+}
+
+// meaningsOf reads a text by each convention.
+func meaningsOf(text, fieldType string) (meanings []any) {
+	keep := func(meaning any, err error) {
+		if err == nil && !slices.Contains(meanings, meaning) {
+			meanings = append(meanings, meaning)
+		}
+	}
+	for _, options := range conventions() {
+		switch fieldType {
+		case "number":
+			if keep(typed.Number(text, options)); strings.Contains(text, "%") {
+				keep(typed.Percent(text, options))
+			}
+		case "date":
+			moment, err := typed.Date(text, options)
+			keep(moment.Format(time.DateOnly), err)
+		case "datetime":
+			moment, err := typed.Date(text, options)
+			keep(value.Instant{Time: moment}.ISO(), err)
+		case "boolean":
+			keep(typed.Boolean(text))
+		}
+	}
+	return meanings
+}
+
+// equals tests a field's value.
+func (w *wanted) equals(v any) bool {
+	if w.fieldType == "string" || w.fieldType == "url" {
+		got := fold(value.Text(v))
+		return got == w.folded || w.isPassage() && lettersOf(got) == lettersOf(w.folded) || w.fieldType == "url" && got == w.folded+"/"
+	}
+	return slices.ContainsFunc(w.meanings, func(meaning any) bool {
+		want, isNumber := meaning.(float64)
+		if got, ok := v.(float64); ok && isNumber {
+			return math.Abs(got-want) <= w.rounding(want)
+		}
+		return value.Text(meaning) == value.Text(v)
+	})
+}
+
+// rounding allows for a sheet that stores more decimals than it shows.
+func (w *wanted) rounding(number float64) float64 {
+	_, decimals, _ := strings.Cut(value.Text(number), ".")
+	if w.Document.Kind != layout.KindWorkbook {
+		return 1e-9
+	}
+	return min(0.5*math.Pow10(-max(2, len(decimals))), math.Abs(number)/1000) + 1e-9
+}
+
+// isPassage reports whether the value is a sentence or more, whose punctuation people do not copy exactly.
+func (w *wanted) isPassage() bool { return strings.Count(w.folded, " ") >= 7 }
+
+// in finds the value in a text, in any spelling.
+func (w *wanted) in(text string, keep func(span) bool) (found []span) {
+	add := func(at span) bool {
+		if keep == nil || keep(at) {
+			found = append(found, at)
+		}
+		return len(found) < mostSightings
+	}
+	switch w.fieldType {
+	case "string", "url":
+		findFolded(text, w.folded, add)
+	case "number":
+		w.amountsIn(text, add)
+	case "boolean":
+		for start := 0; start < len(text); {
+			end := start + strings.IndexAny(text[start:]+"\n", "\n\t:")
+			if part := value.Trim(text[start:end]); len(part) < 24 && w.isMeantBy(part) && !add(span{end - len(strings.TrimLeft(text[start:end], " ")), end}) {
+				break
+			}
+			start = end + 1
+		}
+	default:
+		w.datesIn(text, add)
+	}
+	return found
+}
+
+func (w *wanted) isMeantBy(text string) bool {
+	return slices.ContainsFunc(meaningsOf(text, w.fieldType), w.equals)
+}
+
+func (w *wanted) datesIn(text string, add func(span) bool) {
+	days := *w
+	if w.fieldType == "datetime" {
+		days.fieldType, days.meanings = "date", meaningsOf(Reading{Text: w.Text, Value: w.Value}.storedText(), "date")
+	}
+	for _, at := range dateShape.within().FindAllStringIndex(strings.ReplaceAll(text, "T0", " 0"), -1) {
+		if days.isMeantBy(text[at[0]:at[1]]) && !add(span{at[0], at[1]}) {
+			return
+		}
+	}
+}
+
+// amountsIn also looks inside brackets and after a dash, which are not always a sign.
+func (w *wanted) amountsIn(text string, add func(span) bool) {
+	for _, at := range amountShape.within().FindAllStringIndex(text, -1) {
+		start, end := at[0], at[1]
+		if !w.isMeantBy(text[start:end]) || text[start] == '(' != (text[end-1] == ')') {
+			start, end = end-len(strings.TrimLeft(text[start:end], "(-−")), start+len(strings.TrimRight(text[start:end], ")"))
+			if end-start == at[1]-at[0] || !w.isMeantBy(text[start:end]) {
+				continue
+			}
+		}
+		if !add(span{start, end}) {
+			return
+		}
+	}
+}
+
+// foldRune makes the differences vanish that people do not copy: case, and the styles of quotes, dashes and spaces.
+func foldRune(r rune) rune {
+	switch {
+	case value.IsSpace(r):
+		return ' '
+	case r < utf8.RuneSelf:
+	case r == '‘' || r == '’':
+		return '\''
+	case r == '“' || r == '”':
+		return '"'
+	case r >= '‐' && r <= '—':
+		return '-'
+	}
+	return unicode.ToLower(r)
+}
+
+func fold(text string) string { return value.Collapse(strings.Map(foldRune, text)) }
+
+func lettersOf(text string) string {
+	return strings.Map(func(r rune) rune {
+		if isWordRune(r) {
+			return r
+		}
+		return -1
+	}, text)
+}
+
+// findFolded gives each place where a folded text stands as whole words.
+func findFolded(text, folded string, add func(span) bool) {
+	first, _ := utf8.DecodeRuneInString(folded)
+	last, _ := utf8.DecodeLastRuneInString(folded)
+	before := ' '
+	for start, r := range text {
+		if folded != "" && foldRune(r) == first && !joins(before, first) {
+			length := foldedPrefix(text[start:], folded)
+			after, _ := utf8.DecodeRuneInString(cmp.Or(text[start+length:], " "))
+			if length > 0 && !joins(last, after) && !add(span{start, start + length}) {
+				return
+			}
+		}
+		before = r
+	}
+}
+
+// joins reports whether two characters are of one word. Scripts without spaces have no such words.
+func joins(a, b rune) bool {
+	return isWordRune(a) && isWordRune(b) && !unicode.In(a, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai)
+}
+
+// foldedPrefix gives the length of the start of text that folds to the wanted one, or 0.
+// Space may be missing or added on either side, and a line break may stand for a comma.
+func foldedPrefix(text, folded string) int {
+	rest := text
+	for _, want := range folded {
+		if want == ' ' {
+			continue
+		}
+		if trimmed := strings.TrimLeftFunc(rest, value.IsSpace); want == ',' && strings.HasPrefix(rest, "\n") {
+			continue
+		} else if rest = trimmed; rest == "" {
+			return 0
+		}
+		r, size := utf8.DecodeRuneInString(rest)
+		if foldRune(r) != want {
+			return 0
+		}
+		rest = rest[size:]
+	}
+	return len(text) - len(rest)
+}
