@@ -65,12 +65,6 @@ func (l *Loader) browserSession(ctx context.Context, key tierSession) (*web.Sess
 	if err != nil {
 		return nil, err
 	}
-	if profile != "" { // a profile forgets its session cookies when its last window closes
-		if _, err := session.NewTab(ctx); err != nil {
-			session.Close()
-			return nil, err
-		}
-	}
 	b.sessions[key] = session
 	return session, nil
 }
