@@ -10,6 +10,7 @@ import (
 const (
 	cellGap        = 0.62 // a wider gap starts a cell, unless the line is justified; a typewriter's space is 0.6
 	scannedCellGap = 0.9  // OCR measures from ink to ink
+	looseGap       = 0.78 // the widest that a lone space is, after a sentence or set unevenly
 	justifiedGap   = 2.5  // the widest that justification makes a space
 )
 
@@ -32,13 +33,21 @@ func (b *pageBuilder) markCells(words []wordDraft) {
 		gap := gapBefore(words, i)
 		apart := (w.style|before.style)&Raised == 0 &&
 			(distance32(w.y, before.y) > rowOverlap*max(w.size, before.size) || max(w.size, before.size) > 1.2*oversize*min(w.size, before.size))
-		w.startsCell = apart || gap > cellGap && !isTypedSpace(before, w) && (w.confidence == 0 || gap > scannedCellGap)
+		w.startsCell = apart || gap > cellGap && !isTypedSpace(before, w) && (gap > looseGap || !b.runsOn(before, w)) && (w.confidence == 0 || gap > scannedCellGap)
 		doubtful = doubtful || w.startsCell && !apart && gap <= justifiedGap
 	}
 	if doubtful {
 		b.joinJustified(words)
 		b.joinTypedSpaces(words)
 	}
+}
+
+// runsOn reports whether two words read as neighbours in prose.
+func (b *pageBuilder) runsOn(left, right *wordDraft) bool {
+	text := bytes.TrimRight(b.text[left.from:left.to], ".,;")
+	last, _ := utf8.DecodeLastRune(text)
+	next := b.firstRune(right)
+	return len(text) > 1 && unicode.IsLower(last) && unicode.IsLetter(next) && (right.afterSpace || unicode.IsLower(next) || b.endsSentence(left))
 }
 
 // isTypedSpace reports whether two words stand one character apart in a fixed-pitch font that is set wide.
@@ -52,6 +61,11 @@ func isTypedSpace(left, right *wordDraft) bool {
 func (b *pageBuilder) joinJustified(words []wordDraft) {
 	for from := 1; from < len(words); {
 		usual, to := gapBefore(words, from), from+1
+		if to < len(words) && b.endsSentence(&words[from-1]) { // punctuation takes more than its share
+			if next := gapBefore(words, to); next > cellGap && next < usual && usual < 1.5*next {
+				usual = next
+			}
+		}
 		slack := 0.03 + 0.08*usual
 		if words[from].confidence > 0 {
 			slack *= 3

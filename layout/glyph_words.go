@@ -24,6 +24,7 @@ type wordDraft struct {
 	style               Style
 	heading, confidence uint8
 	spaces              uint8 // the space glyphs that fill the gap before it
+	afterSpace          bool  // a space glyph comes before it, however wide the gap
 	startsCell          bool
 	needsShaping        bool // it may hold combining marks or right-to-left letters
 }
@@ -49,7 +50,7 @@ func (b *pageBuilder) addWords(glyphs []Glyph) {
 		if spaces > 0 && distance32(reach, g.X) < kernOverlap*g.Size {
 			word.spaces = uint8(min(spaces, 255))
 		}
-		word.tracking = gaps.letter
+		word.tracking, word.afterSpace = gaps.letter, spaces > 0
 		if i > 0 && isMark(g, &glyphs[i-1]) || i+1 < len(glyphs) && isMark(g, &glyphs[i+1]) {
 			word.style |= Raised
 		}

@@ -3,6 +3,7 @@ package pdf_test
 import (
 	"encoding/binary"
 	"math"
+	"strings"
 	"testing"
 
 	"golang.org/x/image/font/gofont/goregular"
@@ -34,6 +35,9 @@ func TestCodesBecomeTheCharactersShown(t *testing.T) {
 		{"ToUnicode that maps to NUL", inFont(helvetica+mapped, "(AB)", stream("", "1 beginbfchar <41> <0000> endbfchar")), "AB"},
 		{"ranges, lists and surrogate pairs", inFont(identity, "<00010002000300040005>",
 			stream("", "2 beginbfrange <0001> <0002> <0061> <0003> <0004> [<00660066> <0058>] endbfrange 1 beginbfchar <0005> <D835DC00> endbfchar")), "abffX𝐀"},
+		{"a cluster whose text is on its first glyph", inFont(identity, "<00010002>", stream("", "2 beginbfchar <0001> <0915093F> <0002> <> endbfchar")), "कि"},
+		{"a space that no table names", inFont(type0("/Identity-H", "/DW 500/FontDescriptor<</FontFile2 6 0 R>>")+mapped, "<00E0000300E0>",
+			stream("", "1 beginbfchar <00E0> <0061> endbfchar"), stream("", strings.NewReplacer("cmap", "none", "post", "none").Replace(string(goregular.TTF)))), "a a"},
 		{"a no-break space and a painted soft hyphen", sample{content: at(100, 700, `non\255stop\240now`)}, "non-stop now"},
 		{"Shift-JIS, with codes of mixed width", inFont(type0("/90ms-RKSJ-H", ordering("Japan1")), "<4193FA967BB1>"), "A日本ｱ"},
 		{"GBK", inFont(type0("/GBK-EUC-H", ordering("GB1")), "<BACFCDAC31>"), "合同1"},

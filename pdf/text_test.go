@@ -57,6 +57,8 @@ func TestWordsBecomeCellsAndRows(t *testing.T) {
 	checkTexts(t, []textCase{
 		{"a wide gap starts a cell", drawn(shown("[(Start date:) -900 (2027-03-01)] TJ")), "Start date:|2027-03-01"},
 		{"a justified line", drawn(shown("7 Tw (shall pay the rent. Each month is due) Tj")), "shall pay the rent. Each month is due"},
+		{"a loose space in prose", drawn(shown("[(and its ) -400 (Agents;)] TJ")), "and its Agents;"},
+		{"a justified line that starts with a comma", drawn(shown("[(Now,) -1100 (we) -900 (replace) -900 (both)] TJ")), "Now, we replace both"},
 		{"evenly spaced headers", drawn(shown("[(Item) -1000 (Qty) -1000 (Price) -1000 (Total)] TJ")), "Item|Qty|Price|Total"},
 		{"a typewriter's spaces", drawn(shown("/C 10 Tf (it is so agreed.  Both  parties will sign) Tj")), "it is so agreed. Both parties will sign"},
 		{"a typewriter's table", drawn(shown("/C 10 Tf (Bolts  12  4.50) Tj")), "Bolts|12|4.50"},

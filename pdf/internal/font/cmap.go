@@ -19,6 +19,7 @@ type cmap struct {
 	texts    spans
 	parent   string // the predefined CMap that it extends
 	vertical bool
+	clusters bool // some code stands for several characters
 }
 
 // A codeSpace says how many bytes each code has. An empty one means two.
@@ -88,6 +89,7 @@ func (m *cmap) parse(data []byte) error {
 			return err
 		}
 	}
+	m.clusters = slices.ContainsFunc(m.texts, func(s span) bool { return len(s.text) > 2 })
 	m.cids, m.texts = m.cids.sorted(), m.texts.sorted()
 	return nil
 }
@@ -158,6 +160,9 @@ func (m *cmap) text(code uint32) string {
 		return ""
 	}
 	s := m.texts.find(code)
+	if s != nil && len(s.text) == 0 && m.clusters {
+		return "\u200B" // nothing: its text went to another glyph of its cluster
+	}
 	if s == nil || len(s.text) == 0 {
 		if s := m.cids.find(code); s != nil { // some writers spell a ToUnicode map as CID ranges
 			return string(rune(uint32(s.number) + code - s.low))

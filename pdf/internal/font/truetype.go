@@ -36,9 +36,24 @@ func (p *program) readTrueType(font table) {
 			}
 		})
 	}
+	p.readBlanks(tables["loca"], 2+2*min(tables["head"].uint(50, 2), 1))
 	for code, glyph := range byCode {
 		if text := p.glyphs[glyph]; text != string(rune(0xF000+code)) {
 			p.codes[code] = text
+		}
+	}
+}
+
+// readBlanks takes nameless glyphs that have no outline for spaces, which ToUnicode maps often leave out.
+// A font with no outlines at all carries an OCR layer, and says nothing.
+func (p *program) readBlanks(locations table, size int) {
+	count := min(len(locations)/size-1, 1<<16)
+	if count < 3 || locations.uint(count*size, size) == locations.uint(size, size) {
+		return
+	}
+	for glyph := 1; glyph < count; glyph++ {
+		if p.glyphs[uint32(glyph)] == "" && locations.uint(glyph*size, size) == locations.uint((glyph+1)*size, size) {
+			p.glyphs[uint32(glyph)] = " "
 		}
 	}
 }
