@@ -46,36 +46,6 @@ func surveyGlyphs(glyphs []Glyph) (angled, accented, ideographic bool) {
 	return angles != 0, accented, ideographic
 }
 
-// findVertical reports whether most of a page is vertical writing that was set one upright glyph
-// at a time, and if so gives those glyphs the angle that a vertical font's have.
-func findVertical(glyphs []Glyph) bool {
-	const downwards = 270
-	below, beside := 0, 0
-	follows := func(i int) bool {
-		return i > 0 && i < len(glyphs) && glyphs[i].Angle == 0 && glyphs[i-1].Angle == 0 && glyphs[i].Y == glyphs[i-1].Y &&
-			glyphs[i].X > glyphs[i-1].X && glyphs[i].X-glyphs[i-1].X < 2*glyphs[i].Size
-	}
-	for i := 1; i < len(glyphs); i++ {
-		g, last := &glyphs[i], &glyphs[i-1]
-		if drop := (last.Y - g.Y) / g.Size; g.Angle == downwards || isIdeograph(g.Rune) && distance32(g.X, last.X) < 0.2*g.Size && drop > 0.7 && drop < 1.5 {
-			below++
-		} else if follows(i) {
-			beside++
-		}
-	}
-	if below < 3 || below <= beside {
-		return false
-	}
-	for i, inLine := 0, false; i < len(glyphs); i++ {
-		next := follows(i + 1)
-		if g := &glyphs[i]; g.Angle == 0 && !inLine && !next {
-			g.X, g.Y, g.Advance, g.Angle = g.X+(g.Advance-g.Size)/2, g.Y+0.88*g.Size, g.Size, downwards
-		}
-		inLine = next
-	}
-	return true
-}
-
 // turnUpright turns a page whose text is mostly sideways or upside down, and gives the angle.
 func turnUpright(d *Drawing) int {
 	var counts [4]int
@@ -126,7 +96,7 @@ func (b *pageBuilder) takeAngled(d *Drawing) (cells []Cell) {
 		}
 		attachAccents(rest[:count])
 		back := turnBy(-int(angle))
-		for _, row := range b.buildRows(rest[:count]) {
+		for _, row := range b.buildRows(rest[:count], nil) {
 			for _, cell := range row.Cells {
 				cell.Box, cell.Angle = back.box(cell.Box), angle
 				for i := range cell.Words {

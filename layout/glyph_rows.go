@@ -3,6 +3,7 @@ package layout
 import (
 	"cmp"
 	"slices"
+	"unicode"
 )
 
 // Tolerances, as shares of the font size.
@@ -33,7 +34,8 @@ func distance32(a, b float32) float32 {
 }
 
 // buildRows turns upright glyphs into rows. Runs, not glyphs, are sorted, so a page painted in order costs little.
-func (b *pageBuilder) buildRows(glyphs []Glyph) []Row {
+func (b *pageBuilder) buildRows(glyphs []Glyph, rules []Rule) []Row {
+	b.noteUprights(rules)
 	b.text, b.words, b.rowEnds = b.text[:0], b.words[:0], b.rowEnds[:0]
 	b.runs = appendRuns(b.runs[:0], glyphs)
 	slices.SortFunc(b.runs, func(p, q glyphRun) int {
@@ -47,6 +49,7 @@ func (b *pageBuilder) buildRows(glyphs []Glyph) []Row {
 		first := len(b.words)
 		b.addWords(b.rowGlyphs(glyphs, row))
 		b.markCells(b.words[first:])
+		b.splitAtRules(b.words[first:])
 		b.rowEnds = append(b.rowEnds, len(b.words))
 		rest = rest[len(row):]
 	}
@@ -59,10 +62,23 @@ func appendRuns(runs []glyphRun, glyphs []Glyph) []glyphRun {
 			i++
 			continue
 		}
+		liftDropCap(glyphs[i:])
 		runs = append(runs, nextRun(glyphs, i))
 		i = int(runs[len(runs)-1].to)
 	}
 	return runs
+}
+
+// liftDropCap moves a large initial, which stands on a later line, to the line that it starts.
+func liftDropCap(glyphs []Glyph) {
+	if len(glyphs) < 4 || glyphs[0].Size <= oversize*glyphs[1].Size {
+		return
+	}
+	initial, next := &glyphs[0], &glyphs[1]
+	rise, gap := next.Y-initial.Y, next.X-initial.X-initial.Advance
+	if unicode.IsUpper(initial.Rune) && rise > 0.8*next.Size && rise < initial.Size && gap > -next.Size && gap < next.Size && glyphs[3].Y == next.Y {
+		initial.Y, initial.Size, initial.Advance = next.Y, next.Size, next.X-initial.X
+	}
 }
 
 // nextRun takes the spaces that follow the run too, though they add nothing to its width.

@@ -64,3 +64,32 @@ func markStroke(cells []Cell, rule Rule) {
 		}
 	}
 }
+
+// maxUprights keeps the work on a technical drawing in proportion to its text.
+const maxUprights = 4000
+
+func (b *pageBuilder) noteUprights(rules []Rule) {
+	b.uprights = b.uprights[:0]
+	for _, rule := range rules {
+		if !rule.Horizontal() && rule.Height() > 4 && len(b.uprights) < maxUprights {
+			b.uprights = append(b.uprights, rule)
+		}
+	}
+}
+
+// splitAtRules starts a cell wherever an upright rule runs between two words, however close they are.
+func (b *pageBuilder) splitAtRules(words []wordDraft) {
+	if len(words) < 2 {
+		return
+	}
+	low, high := float64(words[0].y), float64(words[0].y+0.7*words[0].size)
+	for _, rule := range b.uprights {
+		if rule.Y0 > low || rule.Y1 < high {
+			continue
+		}
+		x := float32(rule.X0+rule.X1) / 2
+		if i := sort.Search(len(words), func(i int) bool { return words[i].x0 >= x }); i > 0 && i < len(words) && words[i-1].x1 <= x {
+			words[i].startsCell = true
+		}
+	}
+}

@@ -13,7 +13,7 @@ const (
 	unevenGap    = 0.155 // text hinted for a screen leaves up to this between letters
 	narrowSpace  = 0.19  // no font's space is narrower
 	ideographGap = 0.45  // justification spreads ideographs, which have no spaces between them
-	raisedShift  = 0.2   // a smaller glyph this far up is a mark
+	raisedShift  = 0.28  // a smaller glyph this far up, by its own size, is a mark
 )
 
 // A wordDraft is a word whose text still lies in the builder's buffer, followed there by a space.
@@ -101,7 +101,7 @@ func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, gaps *spa
 
 // isMark reports whether a glyph is raised beside another.
 func isMark(g, beside *Glyph) bool {
-	return g.Size <= scriptSize*beside.Size && g.Y-beside.Y > raisedShift*beside.Size && distance32(g.X, beside.X) < 2*beside.Size
+	return g.Size <= scriptSize*beside.Size && g.Y-beside.Y > raisedShift*g.Size && distance32(g.X, beside.X) < 2*beside.Size
 }
 
 // admits reports whether a glyph that differs from the last in size, baseline or style goes on with the word.
@@ -112,7 +112,7 @@ func (w *wordDraft) admits(g, last *Glyph, text []byte) bool {
 	case isMark(last, g) && w.size < g.Size:
 		w.style |= Raised
 		return false
-	case distance32(g.Y, w.y) > scriptShift*max(g.Size, w.size), w.size > oversize*g.Size && g.Y == w.y:
+	case distance32(g.Y, w.y) > scriptShift*max(g.Size, w.size), w.size > oversize*g.Size && g.Y >= w.y:
 		return false
 	}
 	if g.Size > w.size {

@@ -127,14 +127,15 @@ func onPage(number int, err error) error {
 
 // A pageBuilder holds the buffers that turn a drawing into a page. Only the page itself is allocated anew.
 type pageBuilder struct {
-	drawing Drawing
-	angled  []Glyph
-	runs    []glyphRun
-	line    []Glyph
-	text    []byte
-	words   []wordDraft
-	rowEnds []int // into words
-	strokes []Rule
+	drawing  Drawing
+	angled   []Glyph
+	runs     []glyphRun
+	line     []Glyph
+	text     []byte
+	words    []wordDraft
+	rowEnds  []int // into words
+	uprights []Rule
+	strokes  []Rule
 }
 
 var pageBuilders = sync.Pool{New: func() any { return new(pageBuilder) }}
@@ -165,7 +166,7 @@ func (b *pageBuilder) build(drawing *Drawing) *Page {
 	page.Width, page.Height = drawing.Width, drawing.Height
 	page.Rules, page.Fills = owned(drawing.Rules), owned(drawing.Fills)
 	page.Images, page.Curves = owned(drawing.Images), owned(drawing.Curves)
-	page.Rows = b.buildRows(drawing.Glyphs)
+	page.Rows = b.buildRows(drawing.Glyphs, drawing.Rules)
 	b.markStrokes(page)
 	return page
 }

@@ -46,7 +46,7 @@ func FuzzFile(f *testing.F) {
 
 func FuzzContent(f *testing.F) {
 	f.Add(shown(`[(a\264) 440 (e)] TJ 3 Ts 2 Tr 1 2 (b) " 0 1 -1 0 9 9 Tm (c) Tj`))
-	f.Add("q 1 g 9 9 99 99 re W f /A Do 1 1 m 2 2 3 3 4 4 c 9 9 l b Q BI /W 1 /H 1 ID x EI")
+	f.Add("BMC q 1 g 9 9 99 99 re W f /A Do 1 1 m 2 2 3 3 4 4 c 9 9 l b Q BI /W 1 /H 1 ID x EI")
 	f.Add("/Span <</ActualText <FEFF05D0> /MCID 0>> BDC" + at(9, 9, "x") + "EMC 0 0 99 99 re f" + at(9, 9, "__"))
 	f.Fuzz(func(t *testing.T, content string) {
 		survive(t, sample{content: content, resources: "/XObject<</A 5 0 R>>", objects: []string{form("", content)}}.bytes())

@@ -42,7 +42,7 @@ func (p *painter) beginMark(content []byte) {
 			properties = p.res.properties.get(p.name(content, 0))
 		}
 	}
-	tag := p.name(content, len(p.operands)-1)
+	tag := p.name(content, max(0, len(p.operands)-1))
 	if string(tag) == "OC" {
 		m.hidden = m.hidden || p.inHiddenLayer(properties)
 	}

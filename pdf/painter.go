@@ -27,13 +27,14 @@ type pageState struct {
 	bytesRun   int64
 	elements   []object.Value // the structure element of each mark, once one is asked for
 
-	damaged                bool
-	unknownFont            *font.Font
-	unknown                int // glyphs whose character is not known
-	outlines               int // filled curves of a letter's size
-	surveyed               int // the glyphs that lowest speaks for
-	lowest                 float32
-	largestImage, imageDPI float64
+	damaged     bool
+	unknownFont *font.Font
+	unknown     int // glyphs whose character is not known
+	outlines    int // filled curves of a letter's size
+	surveyed    int // the glyphs that lowest speaks for
+	lowest      float32
+	image       mainImage
+	annotated   int // glyphs that annotations added
 }
 
 type painterBuffers struct {
@@ -97,7 +98,9 @@ func (p *painter) paintPage(r *reader, node *pageNode, out *layout.Drawing) erro
 		}
 	}
 	p.run(p.content)
+	own := len(out.Glyphs)
 	p.paintAnnotations(frame)
+	p.annotated = len(out.Glyphs) - own
 	p.settleStrips()
 	if !r.options.HiddenText {
 		p.dropHidden()

@@ -124,7 +124,7 @@ func (r *reader) DrawPage(ctx context.Context, number int, into *layout.Drawing)
 			return err
 		}
 		into.NeedsOCR = p.isPicture()
-		if read, err := r.readScan(ctx, number, p.imageDPI, into); read || err != nil {
+		if read, err := r.readScan(ctx, number, p.image.dpi, into); read || err != nil {
 			return err
 		}
 		return r.reportLoss(p, number)

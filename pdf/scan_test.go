@@ -68,15 +68,18 @@ func readScan(t *testing.T, data []byte, options layout.ReadOptions) *layout.Pag
 func TestAPageThatIsAPictureNeedsOCR(t *testing.T) {
 	scan := "q 600 0 0 800 0 0 cm /I Do Q"
 	for name, s := range map[string]sample{
-		"a scan":              {content: scan, resources: picture},
-		"a scan with a stamp": {content: scan + at(20, 780, "Case 1:27-cv-00417 Document 12 Filed 01/04/27 Page 1 of 9 PageID 4711, envelope 0A1B2C") + at(300, 400, "PAID"), resources: picture},
-		"outlines":            drawn(at(20, 780, "A real header") + strings.Repeat("100 400 m 102 408 106 408 108 400 c f ", 200)),
-		"nameless characters": inFont(type0("/Identity-H", ""), "<003000310032>"),
+		"a scan":                    {content: scan, resources: picture},
+		"a scan with a stamp":       {content: scan + at(20, 780, "Case 1:27-cv-00417 Document 12 Filed 01/04/27 Page 1 of 9 PageID 4711, envelope 0A1B2C") + at(300, 400, "PAID"), resources: picture},
+		"a scanned form, filled in": {content: scan, resources: picture, page: "/Annots[<</Subtype/Widget/FT/Tx/Rect[20 400 580 412]/V(" + strings.Repeat("typed in ", 12) + ")>>]"},
+		"a fax, typed over":         {content: scan + at(20, 400, strings.Repeat("typed in ", 12)), resources: "/XObject<</I<</Subtype/Image/BitsPerComponent 1>>>>"},
+		"outlines":                  drawn(at(20, 780, "A real header") + strings.Repeat("100 400 m 102 408 106 408 108 400 c f ", 200)),
+		"nameless characters":       inFont(type0("/Identity-H", ""), "<003000310032>"),
 	} {
 		if _, _, err := read(t, s.bytes(), withoutOCR); !errors.Is(err, fault.ErrNeedsOCR) {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}
+	mustRead(t, sample{content: at(20, 400, "under its scan") + scan, resources: picture}.bytes())
 	mustRead(t, sample{content: scan + at(20, 400, strings.Repeat("on a letterhead ", 7)), resources: picture}.bytes())
 }
 

@@ -40,6 +40,7 @@ func TestGlyphsBecomeWords(t *testing.T) {
 		{"an accent after its letter", drawn(shown(`[(u) 445 (\250) -112 (ber)] TJ`)), "über"},
 		{"a combining mark", visual("e\u0301te\u0301"), "été"},
 		{"a footnote mark after a number", drawn(shown("(100) Tj /F 6 Tf 4 Ts (2) Tj /F 10 Tf 0 Ts ( units) Tj")), "100 2 units"},
+		{"small cents beside large units", drawn(shown("/F 30 Tf (49) Tj /F 12 Tf 5 Ts (99) Tj")), "49 99"},
 		{"a raised ordinal and a unit", drawn(shown("(26) Tj /F 6 Tf 4 Ts (th) Tj /F 10 Tf 0 Ts ( m) Tj /F 6 Tf 4 Ts (2) Tj")), "26th m2"},
 		{"a subscript", drawn(shown("(CO) Tj /F 6 Tf -2 Ts (2) Tj")), "CO2"},
 		{"small capitals", drawn(shown("(T) Tj /F 8 Tf (ERM) Tj")), "TERM"},
@@ -63,7 +64,9 @@ func TestWordsBecomeCellsAndRows(t *testing.T) {
 		{"a typewriter's spaces", drawn(shown("/C 10 Tf (it is so agreed.  Both  parties will sign) Tj")), "it is so agreed. Both parties will sign"},
 		{"a typewriter's table", drawn(shown("/C 10 Tf (Bolts  12  4.50) Tj")), "Bolts|12|4.50"},
 		{"columns a little out of step", drawn(at(100, 700, "a") + at(100, 688, "b") + at(300, 696, "c") + at(300, 684, "d")), "a|c\nb|d"},
-		{"a tall letter joins one row", drawn("BT /F 40 Tf 60 676 Td (A) Tj ET" + at(100, 700, "one") + at(100, 688, "two") + at(100, 676, "three")), "one\ntwo\nA|three"},
+		{"a drop cap", drawn("BT /F 40 Tf 76 676 Td (T) Tj ET" + at(100, 700, "his deed") + at(100, 688, "is made") + at(100, 676, "today")), "This deed\nis made\ntoday"},
+		{"a rule between close words", drawn(shown("[(Bolt) -300 (4)] TJ") + "118.7 696 m 118.7 712 l S"), "Bolt|4"},
+		{"a tall letter joins one row", drawn("BT /F 40 Tf 50 676 Td (A) Tj ET" + at(100, 700, "one") + at(100, 688, "two") + at(100, 676, "three")), "one\ntwo\nA|three"},
 	})
 }
 
@@ -79,6 +82,7 @@ func TestTextAtAnAngleIsReadAlongItsBaseline(t *testing.T) {
 		{"a level watermark", drawn(body + "/Artifact <</Subtype/Watermark>> BDC" + at(120, 700, "COPY") + "EMC"), "The body of the page is upright\n{COPY}"},
 		{"a page that is mostly sideways", drawn(at(300, 20, "7") + "BT 0 1 -1 0 100 100 Tm (Item) Tj 80 0 Td (Cost) Tj -80 -14 Td (Bolt) Tj ET"), "Item|Cost\nBolt\n{7}"},
 		{"a vertical font", japanese("/UniJIS-UCS2-V", "<65E5672C> Tj -15 0 Td <8A9E> Tj"), "日本\n語"},
+		{"a vertical passage on a level page", japanese("/UniJIS-UCS2-H", "<"+strings.Repeat("0041", 9)+"> Tj 0 -50 Td 10 TL"+strings.Repeat(" <65E5> '", 5)+" -15 40 Td <672C> Tj"), "AAAAAAAAA\n{日日日日日}\n{本}"},
 		{"vertical writing, glyph by glyph", japanese("/UniJIS-UCS2-H", "10 TL <65E5> Tj <672C> ' <8A9E> ' -15 20 Td <6587> Tj <66F8> '"), "日本語\n文書"},
 	})
 }

@@ -29,7 +29,7 @@ func (p *painter) paintXObject(v object.Value) {
 	case kind.Is("Image"):
 		if !p.inHiddenLayer(v.Get("OC")) {
 			p.paintImage()
-			p.noteResolution(v.Get("Width").Float())
+			p.noteImage(v)
 		}
 	case kind.Is("Form"):
 		p.paintForm(p.formOf(v))
