@@ -164,6 +164,9 @@ func (b *board) headsRow(label *spot) bool {
 	if own := b.under(label, 2); own != nil && own.isFigure() && label.at == 0 {
 		return true
 	}
+	if above := b.along(label, -1, 1); above != nil && len(b.rows[above.row]) == len(b.rows[label.row]) && evenFigures == 0 {
+		return false // one of several like rows, as in a list of labels with a column of remarks
+	}
 	return bold == 0 && 2*filled > len(row) && len(row) > 2 && (evenFigures > 0 || figures > 0 && len(row)%2 == 1)
 }
 

@@ -89,6 +89,7 @@ func TestALabelInATableOrOnASlide(t *testing.T) {
 	}{
 		"in pairs across a row":    {table(0, "Tenant|Oriel|Landlord|Vos", "Start|2027-03-01|End|2029-02-28"), "Landlord", "Vos"},
 		"past an empty column":     {table(0, "Tenant||Oriel", "Landlord||Vos"), "Tenant", "Oriel"},
+		"in a list with remarks":   {table(0, "Field|Value|Remarks", "Tenant|Oriel|checked", "Start|2027-03-01|checked"), "Tenant", "Oriel"},
 		"under a header":           {table(1, "Tenant|Landlord", "Oriel|Vos"), "Tenant", "Oriel"},
 		"with an explanation":      {table(0, "Tenant\nWho rents the unit|Oriel"), "Tenant", "Oriel"},
 		"on lines of one cell":     {table(0, "Name: Okafor\nTitle: Director"), "Name|Title", "Okafor; Director"},

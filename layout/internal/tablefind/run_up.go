@@ -25,7 +25,7 @@ func (r *run) growUp() {
 			return
 		case f.isRow(l) && (f.crossing == 0 || r.first-i < 3):
 			r.first, r.lanes = i, r.lanes.with(l, i)
-		case r.isSpanner(l) && (i+1 == r.first || f.crossing > 0 && r.first-i == 2) && r.pitch(i, i+1) < 2.4 && !(r.ruledAbove(i+1) && !r.opensRule(i)):
+		case r.isSpanner(l) && (i+1 == r.first || f.crossing > 0 && r.first-i == 2) && r.pitch(i, i+1) < 2.4 && (!r.ruledAbove(i+1) || r.opensRule(i)):
 			r.first, inHeader = i, top.chunks > 1 && (!top.hasData() || f.crossing > 0 && l.chunks > 1)
 		case f.crossing > 0 && (!r.mayInterrupt(l) || r.first-i > 1):
 			return
