@@ -88,7 +88,7 @@ func (b *pageBuilder) readWord(glyphs []Glyph, i int, word *wordDraft, gaps *spa
 		n := &glyphs[next]
 		gap := n.X - word.x1
 		if next > i+1 && gap > spaceGap*n.Size+gaps.letter ||
-			gap > gaps.word*n.Size && (next > i+1 || !gaps.insideWord(glyphs[i:], i == start)) ||
+			gap > wordGap*n.Size && gap > gaps.between(g, n)*n.Size && (next > i+1 || !gaps.insideWord(glyphs[i:], i == start)) ||
 			gap < -2*kernOverlap*n.Size && !unicode.Is(unicode.M, n.Rune) && !unicode.Is(unicode.M, g.Rune) ||
 			(n.Y != g.Y || n.Size != g.Size || n.Style != g.Style) && !word.admits(n, g, text[word.from:]) {
 			break
@@ -141,11 +141,19 @@ type spacing struct {
 	letter float32 // the letter-spacing in force, in points
 }
 
+// between is the least gap that parts two glyphs. Less is needed where a word is likely to start.
+func (s *spacing) between(last, g *Glyph) float32 {
+	if g.Style != last.Style || unicode.IsUpper(g.Rune) && !unicode.IsLetter(last.Rune) {
+		return wordGap
+	}
+	return s.word
+}
+
 // insideWord reports whether the gap after the first glyph, though wide, lies inside a word.
 func (s *spacing) insideWord(glyphs []Glyph, startsWord bool) bool {
 	gap, size := gapAfter(glyphs, 0), max(glyphs[0].Size, glyphs[1].Size)
 	switch {
-	case gap <= s.word*size, s.letter > 0 && distance32(gap, s.letter) < wordGap*size:
+	case gap <= s.between(&glyphs[0], &glyphs[1])*size, s.letter > 0 && distance32(gap, s.letter) < wordGap*size:
 		return true
 	case isIdeograph(glyphs[0].Rune) && isIdeograph(glyphs[1].Rune):
 		return gap < ideographGap*size
