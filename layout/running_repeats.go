@@ -78,7 +78,7 @@ func (p *bodyPage) mayBreakAt(r int, f folio, alone bool) bool {
 	}
 	above, below := p.standsOff(r, -1), p.standsOff(r, 1)
 	if above && below || !alone {
-		return above && below
+		return above && below || f.marked && (above || below)
 	}
 	// Two systems may each have numbered the page, one under the other.
 	for _, step := range [...]int{-1, 1} {
