@@ -33,9 +33,9 @@ func TestTheAgreementsRecipeReadsTermsAsTheyAreWritten(t *testing.T) {
 		{"one reading does", "This Agreement is made on 23/04/2026.", "agreementDate", `"2026-04-23"`},
 		{"a date at the signatures", "WHEREAS we have a lease dated May 1, 2019.\n\nDate: July 9, 2021", "agreementDate", `"2021-07-09"`},
 		{"the date of an amended agreement is not its own", "This Amendment amends the Lease dated May 1, 2019.", "agreementDate", "null"},
-		{"a name keeps its suffix", "This Agreement is between Oriel Foods, Inc., a Delaware corporation (\"Oriel\"), and Kemble Ltd (\"Kemble\").", "parties", `["Oriel Foods, Inc.","Kemble Ltd"]`},
+		{"a name keeps its suffix", "This Agreement is between Oriel Foods, Inc., a Delaware corporation (\"Oriel\"), and Kemble (Leeds) Ltd (\"Kemble\").", "parties", `["Oriel Foods, Inc.","Kemble (Leeds) Ltd"]`},
 		{"the place of incorporation is no governing law", "Oriel is organized under the laws of Delaware.", "governingLaw", "null"},
-		{"a heading that fits by name only", "1. Applicable Law. Oriel may disclose what a statute requires.\n\n2. Miscellaneous. Notices are written. " + law + " Waivers are too.", "governingLaw", `"` + law + `"`},
+		{"a heading that fits by name only", "1. Applicable Law. Nothing here is construed as breaking the law.\n\n2. Miscellaneous. Notices are written. " + law + " Waivers are too.", "governingLaw", `"` + law + `"`},
 		{"a cap with no heading", "1. General. The total liability of Oriel shall not exceed $5.", "liabilityCap", `"The total liability of Oriel shall not exceed $5."`},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -153,11 +153,9 @@ func (g gutter) isProse(from, to int) bool {
 		return s.filled > 0 && 3*s.filled >= s.lines && s.wraps > 0 && 8*s.wraps >= s.lines
 	}
 	strong := func(s *side) bool { return s.filled >= 6 && s.wraps >= 4 }
-	if !(flows(left) || strong(left)) || !(flows(right) || strong(right) || strong(left) && flows(left) && right.filled > 0) {
-		return false
-	}
+	rightFlows := flows(right) || strong(right) || strong(left) && flows(left) && right.filled > 0
 	rules := g.rulesAcross(from, to)
-	return rules < 2 || 15*rules < left.lines
+	return (flows(left) || strong(left)) && rightFlows && (rules < 2 || 15*rules < left.lines)
 }
 
 // rulesAcross counts the lines that cross the gutter between the rows, as those of a table do.

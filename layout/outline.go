@@ -193,9 +193,10 @@ func (n *nester) closes(h *heading, s *Section) bool {
 	o := s.head
 	switch {
 	case h.isAnnex():
-		return o.level == 0 && !(o.goesOn() && o.titled() && !o.isAnnex() && o.next.titled()) && !o.look.larger(look{size: 1.3 * h.look.size}) ||
+		betweenClauses := o.goesOn() && o.titled() && !o.isAnnex() && o.next.titled() // so it is only mentioned there
+		return o.level == 0 && !betweenClauses && !o.look.larger(look{size: 1.3 * h.look.size}) ||
 			o.level > 0 && o.numbered() && !o.goesOn()
-	case o.goesOn() && o.marker.Depth > 0 && !(h.weight() >= 6 && o.weight() < 3), o.level > 0, o.isAnnex():
+	case o.goesOn() && (h.weight() < 6 || o.weight() >= 3), o.level > 0, o.isAnnex():
 		return false
 	case !o.numbered():
 		if h.weight() < 3 {

@@ -2,10 +2,14 @@ package layout
 
 import (
 	"context"
+	"fmt"
+	"io"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
 // flowOf makes a document of paragraphs. Text between asterisks is bold, and "#" marks a stated heading.
@@ -154,6 +158,36 @@ func TestSectionQueries(t *testing.T) {
 	}
 	if nearest := d.NearestSections(`^Miscelaneous\s*$`, 1); len(nearest) != 1 || nearest[0].Title != "Miscellaneous" {
 		t.Errorf("the nearest heading is %s", sketch(nearest))
+	}
+}
+
+func TestAPhraseIsFoundAnywhereInALongDocument(t *testing.T) {
+	paragraphs := slices.Repeat([]string{filler}, 3000)
+	var want []string
+	for i := 5; i < len(paragraphs); i += 701 {
+		paragraphs[i] = fmt.Sprintf("The fee of item %d is due.", i)
+		want = append(want, paragraphs[i])
+	}
+	wantClauses(t, flowOf(paragraphs...), SectionQuery{Containing: anyCase("fee of")}, want...)
+	wantClauses(t, flowOf(paragraphs...), SectionQuery{Containing: anyCase("^the fee")}, want...)
+}
+
+func TestMembersBesideTheContentAreBuiltOnlyWhenAskedFor(t *testing.T) {
+	d, reads := flowOf("1. Fees. They are due.", "2. Term. It is a year."), 0
+	d.Properties = func() (Properties, error) {
+		reads++
+		return Properties{Attachments: []Attachment{
+			{Name: "a.xml", Read: func() ([]byte, error) { return []byte("<a/>"), nil }},
+			{Name: "b.xml", Read: func() ([]byte, error) { return nil, io.ErrUnexpectedEOF }},
+		}}, nil
+	}
+	outline, _ := d.Member("outline")
+	if got := value.JSON(outline); reads > 0 || !strings.HasPrefix(got, `[{"number":"1","title":"Fees","level":1,"text":"They are due.","children":[]},`) {
+		t.Errorf("got %s after %d reads of the properties", got, reads)
+	}
+	attachments, _ := d.Member("attachments")
+	if got := value.JSON(attachments); got != `[{"name":"a.xml","text":"<a/>"},{"name":"b.xml","text":null}]` || len(d.Warnings()) != 1 {
+		t.Errorf("got %s and the warnings %q", got, d.Warnings())
 	}
 }
 

@@ -162,6 +162,13 @@ func TestPageNumbersInTheMiddleOfPrintedPagesAreRunning(t *testing.T) {
 	wantProse(t, pagesOf(cells), strings.Join(words, " "))
 }
 
+func TestALegendThatTouchesTheBodyIsRunning(t *testing.T) {
+	const legend = "Parts of this exhibit were left out and filed with the regulator."
+	third := "and then the landlord pays for it."
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, leftColumn[0], leftColumn[1], legend), typeset(2, 72, 700, 12, leftColumn[2], legend), typeset(3, 72, 700, 12, third, legend)),
+		strings.Join(leftColumn, " ")+" "+third)
+}
+
 func TestDataRowsAndRepeatedTableHeadersAreNotRunning(t *testing.T) {
 	var cells []testCell
 	for page := 1; page <= 3; page++ {

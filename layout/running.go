@@ -3,9 +3,6 @@ package layout
 import (
 	"math"
 	"slices"
-	"strings"
-
-	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
 
 const (
@@ -205,103 +202,4 @@ func sharesColumns(a, b []Cell) bool {
 		}
 	}
 	return shared >= 2 && 3*shared >= 2*min(len(a), len(b))
-}
-
-// cutLineNumbers takes out the numbers that count a page's lines in its left margin, as in pleadings.
-// Unlike those of clauses and of table rows, they stand beside lines in the middle of sentences.
-func cutLineNumbers(rows []Row) (kept []Row, numbers []Cell) {
-	counted, midSentence, tabular, last, edge := 0, 0, 0, 0, 0.0
-	for i := range rows {
-		cells := rows[i].Cells
-		n, ok := wholeNumber(cells[0].Text)
-		if !ok {
-			continue
-		}
-		if (n == last+1 || n == last+5) && (counted == 0 || math.Abs(cells[0].X1-edge) < cells[0].Height()) {
-			counted, edge = counted+1, cells[0].X1
-			if len(cells) > 1 && opensLower(cells[1].Text) && len(cells[1].Words) > 3 {
-				midSentence++
-			}
-			if len(cells) > 2 {
-				tabular++
-			}
-		}
-		last = n
-	}
-	if counted < 5 || 2*tabular > counted || midSentence < 2 && !countsBlankLines(rows, counted) || 8*midSentence < counted && counted < 20 {
-		return rows, nil
-	}
-	inMargin := func(row Row) bool { return row.Cells[0].X0 < edge }
-	for _, row := range rows {
-		if _, ok := wholeNumber(row.Cells[0].Text); ok && inMargin(row) {
-			numbers, row.Cells = append(numbers, row.Cells[0]), row.Cells[1:]
-		}
-		if len(row.Cells) > 0 {
-			kept = append(kept, row)
-		}
-	}
-	return kept, numbers
-}
-
-// countsBlankLines reports whether a full page of numbers has some with nothing beside them.
-func countsBlankLines(rows []Row, counted int) bool {
-	blank := 0
-	for i := range rows {
-		if _, ok := wholeNumber(rows[i].Cells[0].Text); ok && len(rows[i].Cells) == 1 {
-			blank++
-		}
-	}
-	return counted >= 20 && counted <= 32 && blank >= 3 && blank < len(rows)
-}
-
-func wholeNumber(text string) (n int, ok bool) {
-	if text == "" || len(text) > 4 {
-		return 0, false
-	}
-	for i := range len(text) {
-		if text[i] < '0' || text[i] > '9' {
-			return 0, false
-		}
-		n = n*10 + int(text[i]-'0')
-	}
-	return n, true
-}
-
-// A folio is a printed page number.
-type folio struct {
-	value  int
-	series string // the "A" of "A-3"
-	marked bool   // by a word or by dashes, so that it can be nothing else
-	dotted bool   // like the number of a clause
-}
-
-// parseFolio reads "7", "- 7 -", "vii", "A-7", "7/12" and "Page 7 of 12".
-func parseFolio(text string) (f folio, ok bool) {
-	if len(text) > 24 {
-		return f, false
-	}
-	core := strings.Trim(text, "-–—[]~|│ ")
-	f.marked = len(core) < len(text) && !strings.HasPrefix(text, core) && !strings.HasSuffix(text, core) && text[0] != '['
-	for _, word := range [...]string{"page", "seite", "página", "pagina", "p."} {
-		if len(core) > len(word) && strings.EqualFold(core[:len(word)], word) {
-			core, f.marked = strings.TrimLeft(core[len(word):], " :-|"), true
-			break
-		}
-	}
-	for _, word := range [...]string{" of ", " OF ", " von ", " de ", " sur ", " van ", "/"} {
-		if page, total, found := strings.Cut(core, word); found {
-			if _, ok := wholeNumber(strings.TrimSpace(total)); ok {
-				core = strings.TrimSpace(page)
-			}
-			break
-		}
-	}
-	if series, number, found := strings.Cut(core, "-"); found && len(series) <= 3 && opensUpper(series) {
-		f.series, core = series, strings.TrimSpace(number)
-	}
-	core, f.dotted = strings.CutSuffix(core, ".")
-	if f.value, ok = wholeNumber(core); !ok && opensLower(core) && !f.dotted {
-		f.value = numbering.Roman(core)
-	}
-	return f, f.value > 0
 }

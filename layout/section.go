@@ -60,6 +60,7 @@ type sectionSearch struct {
 	*outline
 	query SectionQuery
 	found SectionResult
+	until struct{ from, at int } // the last search for Until, which later bodies need not repeat
 }
 
 func (s *sectionSearch) done() bool { return s.query.First && len(s.found.Clauses) > 0 }
@@ -160,53 +161,6 @@ func (o *outline) innermostAt(offset int) *Section {
 	return section
 }
 
-// byPhrase finds the smallest clause, or else paragraph, that holds each occurrence of the phrase.
-func (s *sectionSearch) byPhrase() {
-	phrase, text := s.query.Containing, untabbed(s.text[:s.bodyEnd()])
-	// One search of the whole text is far quicker than one for each paragraph, but moves the anchors.
-	anchored := strings.ContainsAny(strings.NewReplacer("[^", "", `\$`, "").Replace(phrase.String()), "^$")
-	for from := 0; from < len(text) && !s.done(); {
-		hit := []int{0, 0}
-		if !anchored {
-			if hit = phrase.FindStringSubmatchIndex(text[from:]); hit == nil {
-				return
-			}
-		}
-		i := s.at(from + hit[0])
-		p := &s.paragraphs[i]
-		section, start, end := s.innermostAt(p.end()-1), p.start, p.end()
-		if section != nil {
-			start = min(max(start, section.head.body), end)
-		}
-		if !s.contents[i] && phrase.MatchString(text[start:end]) {
-			if section != nil && section.isClause() {
-				start, end = section.head.body, section.end
-			}
-			s.keep(section, start, s.endAtUntil(start, end))
-		} else if around := section.around(from+hit[0], from+hit[1]); from+hit[1] > end && around != nil && around.isClause() {
-			s.keep(around, around.head.body, s.endAtUntil(around.head.body, around.end))
-			end = around.end
-		}
-		from = max(end, p.end()+1)
-	}
-}
-
-// around gives the innermost of a section and its ancestors whose body holds a stretch of the prose.
-func (s *Section) around(start, end int) *Section {
-	for s != nil && (s.end < end || s.head.body > start) {
-		s = s.Parent
-	}
-	return s
-}
-
-// isClause tells a section about one thing from the title of a whole document, or of a part with clauses of its own.
-func (s *Section) isClause() bool {
-	if s.Number != "" {
-		return !s.head.isAnnex()
-	}
-	return (s.head.first > 0 || !s.head.ownLine) && !slices.ContainsFunc(s.Children, func(child *Section) bool { return child.Title != "" })
-}
-
 // offer keeps a body that holds the query's phrase, and reports whether it gave a clause.
 func (s *sectionSearch) offer(section *Section, start, end int) bool {
 	start, end = s.trim(start, s.endAtUntil(start, end))
@@ -215,10 +169,21 @@ func (s *sectionSearch) offer(section *Section, start, end int) bool {
 
 // endAtUntil gives the start of the first heading or row that the query's Until matches, or else end.
 func (s *sectionSearch) endAtUntil(start, end int) int {
-	until := s.query.Until
-	if until == nil {
+	if s.query.Until == nil {
 		return end
 	}
+	if start < s.until.from || start >= s.until.at {
+		s.until.from, s.until.at = start, s.findUntil(start)
+	}
+	if s.until.at > len(s.text) {
+		return end
+	}
+	return s.until.at
+}
+
+// findUntil gives an offset past the text when nothing matches.
+func (s *sectionSearch) findUntil(start int) int {
+	until := s.query.Until
 	later := s.sections[s.firstFrom(start):]
 	for from, to := range s.lines(start) {
 		for ; len(later) > 0 && later[0].head.start < to; later = later[1:] {
@@ -230,7 +195,7 @@ func (s *sectionSearch) endAtUntil(start, end int) int {
 			return from
 		}
 	}
-	return end
+	return len(s.text) + 1
 }
 
 // keep narrows a body to the query's Line and Match, and reports whether anything was left.

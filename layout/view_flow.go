@@ -58,6 +58,18 @@ func (v flowView) writeJSON(w io.Writer) error {
 	return writeJSONLine(w, data)
 }
 
+// writeJSONWith adds members that are otherwise built only on demand to an object, and writes it.
+func (v flowView) writeJSONWith(w io.Writer, object *value.Object, names ...string) error {
+	for _, name := range names {
+		member, err := v.d.beside(name)
+		if err != nil {
+			return err
+		}
+		object.Set(name, member)
+	}
+	return writeJSONLine(w, object)
+}
+
 func writeJSONLine(w io.Writer, data any) error {
 	line, err := value.AppendJSON(nil, data)
 	if err == nil {

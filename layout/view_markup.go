@@ -52,15 +52,7 @@ func (v htmlView) writeJSON(w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	object := value.NewObject("kind", string(KindHTML), "html", markup)
-	for _, name := range [...]string{"outline", "fields", "metadata"} {
-		member, err := v.d.Member(name)
-		if err != nil {
-			return err
-		}
-		object.Set(name, member)
-	}
-	return writeJSONLine(w, object)
+	return v.writeJSONWith(w, value.NewObject("kind", string(KindHTML), "html", markup), "outline", "fields", "metadata")
 }
 
 // markupText is the file's own text, in which a place is a line.

@@ -7,7 +7,6 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/value"
-	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
 
 // WriteOutline writes the tree of sections, one on a line. A clause with no title shows its first words.
@@ -59,7 +58,7 @@ func (d *Document) beside(name string) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		return properties.member(name)
+		return properties.member(name, d.Warn), nil
 	}
 	return nil, nil
 }
@@ -77,7 +76,7 @@ func (o *outline) data(sections []*Section) []any {
 	})
 }
 
-func (p Properties) member(name string) (any, error) {
+func (p Properties) member(name string, warn func(string)) any {
 	switch name {
 	case "annotations":
 		return listOf(p.Annotations, func(a Annotation) any {
@@ -86,74 +85,28 @@ func (p Properties) member(name string) (any, error) {
 				entry.Set("page", float64(a.Place.Page))
 			}
 			return entry
-		}), nil
+		})
 	case "attachments":
 		list := make([]any, len(p.Attachments))
 		for i, attachment := range p.Attachments {
 			content, err := attachment.Read()
 			if err != nil {
-				return nil, fmt.Errorf("attachment %s: %w", attachment.Name, err)
+				warn(fmt.Sprintf("the attachment %s cannot be read: %v", attachment.Name, err))
 			}
 			list[i] = value.NewObject("name", attachment.Name, "text", attachmentText(content))
 		}
-		return list, nil
+		return list
 	case "fields":
-		return p.Fields.Without(), nil
+		return p.Fields.Without()
 	}
-	return p.Metadata.Without(), nil
+	return p.Metadata.Without()
 }
 
 // attachmentText is null for a picture or any other file that is not text.
 func attachmentText(content []byte) any {
 	text, _, err := charset.Decode(content, charset.Labels{})
-	if err != nil || strings.ContainsRune(text, 0) {
+	if err != nil || content == nil || strings.ContainsRune(text, 0) {
 		return value.Null{}
 	}
 	return text
-}
-
-// withRoles marks the headings and the list items among the paragraphs of pages.
-// A title that runs in after a number becomes a block of its own.
-func withRoles(blocks []Block) []Block {
-	o := newOutline(newProseText(blocks, false))
-	headed := map[*Block]*Section{}
-	for _, s := range o.sections {
-		if first := o.paragraphs[s.head.first]; first.start == s.head.start && (s.head.ownLine || s.Title != "" && s.Number != "") {
-			headed[first.Block], headed[o.paragraphs[s.head.last].Block] = s, s
-		}
-	}
-	marked := make([]Block, 0, len(blocks))
-	for i, b := range blocks {
-		if s := headed[&blocks[i]]; s != nil {
-			if o.paragraphs[s.head.first].Block == &blocks[i] {
-				marked = append(marked, Block{Role: RoleHeading, Level: s.Level, Text: s.Heading, Size: b.Size, Center: b.Center, Place: b.Place})
-			}
-			last := o.paragraphs[s.head.last]
-			if last.Block != &blocks[i] || s.head.body >= last.end() {
-				continue
-			}
-			b.cut(s.head.body - last.start)
-		}
-		if b.Role == RoleHeading {
-			b.Role, b.Level = RoleParagraph, 0
-		}
-		if n := numbering.Bullet(b.Text); n > 0 && n < len(b.Text) && b.Role == RoleParagraph {
-			b.Role, b.Level, b.Number = RoleListItem, 1, "•"
-			b.cut(len(b.Text) - len(strings.TrimLeft(b.Text[n:], " \t")))
-		}
-		marked = append(marked, b)
-	}
-	return marked
-}
-
-// cut drops the start of a block's text.
-func (b *Block) cut(length int) {
-	var spans []Span
-	for _, span := range b.Spans {
-		if span.End > length {
-			span.Start, span.End = max(0, span.Start-length), span.End-length
-			spans = append(spans, span)
-		}
-	}
-	b.Text, b.Spans, b.lines = b.Text[length:], spans, nil
 }

@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"io"
 	"sort"
 	"strings"
 
@@ -98,7 +99,17 @@ func (p *Place) coverWords(cell *Cell, start, end int) {
 	}
 }
 
-func (v pageView) data() (any, error) {
+func (v pageView) writeJSON(w io.Writer) error {
+	object, err := v.object()
+	if err != nil {
+		return err
+	}
+	return v.writeJSONWith(w, object, "outline", "fields", "metadata", "annotations", "attachments")
+}
+
+func (v pageView) data() (any, error) { return v.object() }
+
+func (v pageView) object() (*value.Object, error) {
 	pages, err := v.d.Pages()
 	if err != nil {
 		return nil, err
