@@ -26,6 +26,7 @@ func TestTheAgreementsRecipeReadsTermsAsTheyAreWritten(t *testing.T) {
 	for _, c := range []struct{ name, text, field, want string }{
 		{"a date in words", "This Agreement is made this 3rd day of March, 2020.", "agreementDate", `"2020-03-03"`},
 		{"a blank is not the next date", "This Agreement is made this ____ day of ______, 2020. It replaces the one dated May 1, 2019.", "agreementDate", "null"},
+		{"nor is a row of dots", "This Agreement is made on ...... day of March 2020 and is effective May 1, 2020.", "agreementDate", "null"},
 		{"nor is a redaction", "This Agreement is dated [***] and is effective May 1, 2019.", "agreementDate", "null"},
 		{"the blank is the reason", "This Agreement is dated as of April __, 2005 between us.", "dateAsWritten", `"April __, 2005"`},
 		{"no day is invented", "This Agreement is made as of June 2010.", "agreementDate", "null"},

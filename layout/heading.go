@@ -172,7 +172,7 @@ func (r headingReader) unnumberedAt(i int) *heading {
 	if p.Number != "" {
 		return nil
 	}
-	if r.titleAt(&h, i, 0); !h.titled() || isCompanyName(h.title) || isSigningLabel(p.shown) || p.shown[0] == '[' {
+	if r.titleAt(&h, i, 0); !h.titled() || isCompanyName(h.title) || len(h.title) < 4 && isMinorWord(strings.ToLower(h.title)) || isSigningLabel(p.shown) || p.shown[0] == '[' {
 		return nil
 	}
 	if h.ownLine && r.standsAsHeading(&h) || !h.ownLine && leadsParagraph(&h, p) {

@@ -82,6 +82,7 @@ func TestOutlines(t *testing.T) {
 		{"a filing label holds nothing", "1 Fees|2 Term", []string{"Exhibit 10.4", filler, "1. Fees", filler, "2. Term", filler}},
 		{"initials, amounts and references are no numbers", "1 Fees",
 			[]string{"1. Fees", filler, "M. Okafor", "30 Harbour Road", "Section 4 applies to all of this."}},
+		{"a word that links the parties is no heading", "Fees", []string{filler, "*And*", filler, "*Fees*", filler}},
 		{"bold headings need no numbers", "Fees|Term", []string{"*Fees*", filler, "*Term*", filler}},
 		{"an unnumbered heading may group clauses of one sequence", "Money{1|2}|Time{3}",
 			[]string{"*Money*", "1. " + filler, "2. " + filler, "*Time*", "3. " + filler}},
