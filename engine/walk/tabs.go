@@ -112,7 +112,7 @@ func (w *Walk) webSession(ctx context.Context, network *fetch.Session) (*web.Ses
 	if session := b.sessions[network]; session != nil {
 		return session, nil
 	}
-	options := web.Options{Keys: w.Recipe.Session(), Storage: b.storage, Report: w.Session.report}
+	options := web.Options{Keys: w.Recipe.Session(), Storage: b.storage, Report: w.report}
 	if name := w.Recipe.Session().Text("browserProfile"); name != "" {
 		options.Profile = filepath.Join(cmp.Or(w.Options.ProfilesDir, filepath.Join(".opencraw", "profiles")), name)
 	}

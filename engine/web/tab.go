@@ -49,6 +49,9 @@ func (t *Tab) load(ctx context.Context, url string, until browser.Until, repeat 
 func (t *Tab) follow(ctx context.Context, mark browser.Mark, grace time.Duration, repeat fetch.Repeat) (*fetch.Response, error) {
 	visit, err := t.Settle(ctx, mark, grace)
 	failure, failed := errors.AsType[*browser.LoadError](err)
+	if err != nil && !failed { // the tab may still show the old page, whose URL would mislead
+		return nil, err
+	}
 	url, posted := t.URL(), failed && failure.Posted || visit != nil && visit.Posted
 	response, err := answer(url, visit, err)
 	if posted || !failed && (visit == nil || visit.Status < http.StatusBadRequest) {
