@@ -35,8 +35,9 @@ func addSignatureBlocks(body []paragraph, headings []*heading) []*heading {
 			i++
 		}
 		for _, h := range starts[from : i+1] {
-			if h != nil && !(h.last == i && i+1 < len(body) && i > from && h.ownLine) { // the last may head what follows
-				h.dropped = true
+			if h != nil {
+				headsWhatFollows := h.last == i && i+1 < len(body) && i > from && h.ownLine
+				h.dropped = !headsWhatFollows
 			}
 		}
 		headings = append(headings, &heading{first: from, last: from, start: body[from].start, stop: true})
