@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/text/language"
 
-	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/pool"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/walk"
 )
 
@@ -50,7 +50,7 @@ func checkLocale(tag string) error {
 }
 
 func (r *runner) checkResume(stages []*stage) error {
-	keyed := slices.ContainsFunc(r.set.Output.Fields, func(field *mapping.Field) bool { return field.Key })
+	keyed := sink.HasKey(r.set.Output)
 	_, byFile := r.options.Sink.(journal)
 	if r.options.Resume && !keyed && (!byFile || slices.ContainsFunc(stages, func(s *stage) bool { return !s.batch })) {
 		return fmt.Errorf(`resuming needs a key to know a record by; give a field of %q "key": true`, r.set.Output.ID)

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 
 	"github.com/ocw-doc/ocw-doc/engine"
@@ -16,11 +14,11 @@ func exportCommand() *cobra.Command {
 		Example: "  ocw-doc export records.jsonl examples/agreements --out records.xlsx",
 		Args:    cobra.ExactArgs(2),
 	}
-	out := cmd.Flags().String("out", "", "the `file` to write: "+strings.Join(outfile.Extensions(), " "))
+	out := cmd.Flags().String("out", "", outUsage(""))
 	cmd.Flags().String("browser-path", "", "taken for OpenCraw's scripts; no format needs a browser")
 	_ = cmd.MarkFlagRequired("out") // it fails only for a flag that does not exist
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		to, err := outfile.New(*out)
+		to, err := sinkFor(*out)
 		if err != nil {
 			return usageError{err}
 		}

@@ -43,7 +43,7 @@ func addCrawlFlags(cmd *cobra.Command) *crawlFlags {
 	flags.StringArrayVar(&f.options.Ignore, "ignore", nil, "never fetch this `URL` (repeatable)")
 	flags.BoolVar(&f.options.TrackChanges, "track-changes", false, "add change_status: new, same or changed since the last run")
 	flags.BoolVar(&f.options.OnlyChanges, "only-changes", false, "as --track-changes, and leave out the pages that are the same")
-	flags.StringVar(&f.output.File, "out", "", "write to this `file` in place of stdout: .md "+strings.Join(outfile.Extensions(), " "))
+	flags.StringVar(&f.output.File, "out", "", outUsage(".md "))
 	flags.StringVar(&f.output.Dir, "out-dir", "", "write a file for each page into this `folder`")
 	flags.BoolVar(&f.output.Append, "append", false, "add to the .jsonl of --out")
 	flags.BoolVar(&f.output.Resume, "resume", false, "carry on the unfinished crawl into --out or --out-dir")

@@ -29,7 +29,7 @@ type outputFlags struct {
 func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	f := &outputFlags{}
 	flags := cmd.Flags()
-	flags.StringVar(&f.out, "out", "", "write to this `file` in place of stdout: "+strings.Join(outfile.Extensions(), " "))
+	flags.StringVar(&f.out, "out", "", outUsage(""))
 	flags.BoolVar(&f.append, "append", false, "add to the .jsonl of --out")
 	flags.BoolVar(&f.resume, "resume", false, "with --append, pass over the records and the unchanged files that are there")
 	flags.StringVar(&f.rejects, "rejects", "", "keep each rejected record, with its file and reason, in this JSON Lines `file`")
@@ -60,7 +60,7 @@ func (f *outputFlags) review(cmd *cobra.Command, set *engine.Set, options *engin
 // sink gives the sink that the flags name.
 func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink, err error) {
 	switch {
-	case f.resume && !f.append:
+	case f.resume && !f.append && !isDatabase(f.out):
 		return nil, usagef("--resume needs --append")
 	case f.append && f.out == "":
 		return nil, usagef("--append needs a .jsonl --out")
@@ -70,10 +70,10 @@ func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink,
 		return nil, usagef("--report needs an .html file of its own")
 	case f.out == "":
 		return sink.NewStream(console.above(cmd.OutOrStdout()), 0), nil
-	case f.append:
+	case f.append && !isDatabase(f.out):
 		out, err = engine.Append(f.out)
 	default:
-		out, err = outfile.New(f.out)
+		out, err = sinkFor(f.out)
 	}
 	if err != nil {
 		return nil, usageError{err}

@@ -52,7 +52,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	options.In, options.Parallel, options.Watch = f.in, f.parallel, f.watch
 	options.Excerpts = f.output.report != ""
 	options.OnFile, options.Isolate = followFiles(console, f.watch), readInChild
-	if f.watch && f.output.out != "" {
+	if f.watch && f.output.out != "" && !isDatabase(f.output.out) {
 		f.output.append, f.output.resume = true, true
 	}
 	if _, err := f.output.sink(cmd, console); err != nil { // bad usage comes before bad recipes

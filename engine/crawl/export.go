@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
+	"github.com/ocw-doc/ocw-doc/engine/sink"
 	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/value"
@@ -17,21 +18,28 @@ import (
 
 // export writes a journal through the sink of a file's format.
 func export(journal, path string) error {
-	output, err := outputOf(journal)
-	if err != nil {
-		return err
-	}
 	out, err := outfile.New(path)
 	if err == nil {
-		_, err = outfile.Export(journal, output, out)
+		_, err = Export(journal, out)
 	}
 	return err
+}
+
+// Export writes the records of a crawl's JSON Lines file to a sink. Where no page gave two, url is their key.
+func Export(path string, out sink.Sink) (sink.Result, error) {
+	output, err := outputOf(path)
+	if err != nil {
+		return sink.Result{}, err
+	}
+	return outfile.Export(path, output, out)
 }
 
 // outputOf declares each field that any record has, with the type that all its values share.
 func outputOf(journal string) (*mapping.Output, error) {
 	types := value.NewObject("url", "string")
+	pages, records := map[string]bool{}, 0
 	err := eachRecord(journal, func(record Record) error {
+		pages[strings.Clone(record.Data.Text("url"))], records = true, records+1
 		for name, v := range record.Data.All() {
 			known, found := types.Text(name), fieldTypeOf(v)
 			if known != "" && found != "" && known != found {
@@ -43,7 +51,7 @@ func outputOf(journal string) (*mapping.Output, error) {
 	})
 	fields := value.NewObject()
 	for _, name := range types.Without("_origin").Keys() {
-		fields.Set(name, value.NewObject("type", cmp.Or(types.Text(name), "string")))
+		fields.Set(name, value.NewObject("type", cmp.Or(types.Text(name), "string"), "key", name == "url" && len(pages) == records))
 	}
 	output, _ := mapping.NewOutput(value.NewObject("id", "crawl", "fields", fields))
 	return output, err

@@ -8,7 +8,6 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/engine/sink"
@@ -132,18 +131,11 @@ func (o *Output) keyOf(record *value.Object) string {
 	if record.Has("_key") {
 		return record.Text("_key")
 	}
-	var values []any
-	for _, field := range o.keyFields {
-		values = append(values, record.Get(field))
-	}
-	if !slices.ContainsFunc(values, func(v any) bool { return !value.Absent(v) }) {
-		return ""
-	}
-	return value.JSON(values)
+	return sink.KeyOf(o.output, record)
 }
 
 func (o *Output) countKeys(entry *Entry, change int) error {
-	if o.keyFields == nil {
+	if !sink.HasKey(o.output) {
 		return nil
 	}
 	return o.eachLine(entry.Start, entry.End, func(_ int64, line []byte) error {

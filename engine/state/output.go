@@ -60,16 +60,16 @@ type Past struct {
 
 // An Output is a JSON Lines file that is added to. It is a keyed sink.
 type Output struct {
-	path      string
-	keyFields []string
-	lock      io.Closer
-	file      *os.File
-	stream    *sink.Stream
-	counter   counter
-	keys      map[string]int
-	written   int
-	notes     []string
-	torn      bool // the records of a file are written only in part
+	path    string
+	output  *mapping.Output
+	lock    io.Closer
+	file    *os.File
+	stream  *sink.Stream
+	counter counter
+	keys    map[string]int
+	written int
+	notes   []string
+	torn    bool // the records of a file are written only in part
 
 	mu       sync.Mutex // guards what follows, which readers of files reach too
 	journal  *os.File
@@ -92,11 +92,7 @@ func (o *Output) Open(output *mapping.Output) (err error) {
 	if err := sink.CheckReserved(output); err != nil {
 		return err
 	}
-	for _, field := range output.Fields {
-		if field.Key {
-			o.keyFields = append(o.keyFields, field.Name)
-		}
-	}
+	o.output = output
 	if o.lock, err = files.Lock(o.path); err != nil {
 		return err
 	}
