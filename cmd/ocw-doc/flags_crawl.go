@@ -4,14 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"io"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/ocw-doc/ocw-doc/engine"
 	"github.com/ocw-doc/ocw-doc/engine/crawl"
-	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
@@ -99,6 +97,9 @@ func (f *crawlFlags) checkOutput() error {
 	switch {
 	case f.open && f.output.Dir == "":
 		return errors.New("--open needs --out-dir")
+	case isDatabase(f.output.File) && f.output.Dir == "":
+		_, err := databaseFor(f.output.File)
+		return err
 	case f.output.File != "" || f.output.Dir != "":
 		return f.output.Check()
 	case f.output.Append || f.output.Resume:
@@ -126,6 +127,9 @@ func (f *crawlFlags) strategy(running engine.Options) (crawl.Strategy, error) {
 }
 
 func (f *crawlFlags) crawl(cmd *cobra.Command, console *console, options crawl.Options) (crawl.Report, error) {
+	if isDatabase(f.output.File) {
+		return crawlToDatabase(cmd, options, &f.output)
+	}
 	if f.output.File != "" || f.output.Dir != "" {
 		return crawl.RunTo(cmd.Context(), options, f.output)
 	}
