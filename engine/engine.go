@@ -45,6 +45,8 @@ type (
 	Hook = walk.Hook
 	// A HookCall is what a hook is given.
 	HookCall = walk.HookCall
+	// A Proposer finds the values that a recipe missed. Package assist has one that asks a model.
+	Proposer = walk.Proposer
 	// DocumentOptions say how files are read.
 	DocumentOptions = batch.Options
 	// BrowserOptions say which browser web recipes use.

@@ -23,6 +23,7 @@ type Options struct {
 	Documents  DocumentOptions
 	Network    NetworkOptions
 	Hooks      map[string]Hook
+	Proposer   Proposer // is asked for the fields that a recipe missed in a document
 	Locale     string   // settles ambiguous numbers and dates, unless the output recipe names one
 	AllowEnv   []string // the variables that recipes may read as env.NAME
 	Provenance bool     // give each record the origins of its values

@@ -22,7 +22,11 @@ func Append(path string) (sink.Sink, error) { return state.NewOutput(path) }
 func (r *runner) fingerprint() string {
 	read := r.options.Documents.Read
 	read.Password = ""
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %v %v %q %v", r.set.Bundle(), r.set.IDs(), read, r.options.Locale, r.options.Provenance))
+	var proposer []byte
+	if r.options.Proposer != nil {
+		proposer = []byte(r.options.Proposer.ID())
+	}
+	sum := sha256.Sum256(fmt.Appendf(proposer, "%s %v %v %q %v", r.set.Bundle(), r.set.IDs(), read, r.options.Locale, r.options.Provenance))
 	return hex.EncodeToString(sum[:12])
 }
 

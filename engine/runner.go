@@ -76,7 +76,7 @@ func newRunner(set *Set, options Options) (*runner, error) {
 	}
 	r.walking.Solvers, r.walking.ProfilesDir, r.walking.StateDir = options.CaptchaSolvers, options.ProfilesDir, options.StorageStateDir
 	r.walking.Ledgers, r.walking.DryRun = &ledger.Shelf{Path: options.LedgerPath, Shared: options.Ledger}, options.DryRun
-	r.walking.Notify = r.notify
+	r.walking.Notify, r.walking.Proposer = r.notify, options.Proposer
 	return r, errors.Join(err, r.checkHooks(), options.Documents.Check(), checkLocale(options.Locale))
 }
 

@@ -18,6 +18,7 @@ import (
 type crawlFlags struct {
 	engine  *engineFlags
 	site    *siteFlags
+	assist  *assistFlags
 	options crawl.Options
 	output  crawl.Output
 
@@ -29,10 +30,11 @@ type crawlFlags struct {
 }
 
 // strategyFlags choose how a page becomes records. A run takes at most one.
-var strategyFlags = []string{"schema", "recipe", "whole-page"}
+var strategyFlags = []string{"schema", "recipe", "whole-page", "prompt", "infer"}
 
 func addCrawlFlags(cmd *cobra.Command) *crawlFlags {
 	f := &crawlFlags{engine: addEngineFlags(cmd), site: addSiteFlags(cmd), options: crawl.Options{MaxPages: 1000}}
+	f.assist = addAssistFlags(cmd, f.engine.model)
 	flags := cmd.Flags()
 	flags.StringVar(&f.schema, "schema", "", "extract the fields of this schema `file`, in place of Markdown")
 	flags.StringArrayVar(&f.recipes, "recipe", nil, "run the recipes in this `folder` on each linked document, in place of Markdown")
@@ -63,7 +65,7 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 		return err
 	}
 	options := f.options
-	options.Start, options.Jobs = urls, running.Documents.Jobs
+	options.Start, options.Jobs = f.assist.infer.urls(urls), running.Documents.Jobs
 	loading, load, err := f.site.options(running.Network, f.engine.browser.options())
 	if err != nil {
 		return err
@@ -80,9 +82,12 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 	if closer, ok := options.Strategy.(io.Closer); ok {
 		defer closer.Close()
 	}
+	if err := f.assist.apply(cmd, console, &options, running.Locale); err != nil {
+		return err
+	}
 	report, err := f.crawl(cmd, console, options)
 	notices.sumUp()
-	if err != nil {
+	if err = cmp.Or(err, f.assist.report(console)); err != nil {
 		return err
 	}
 	if f.open {

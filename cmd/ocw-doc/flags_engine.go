@@ -16,6 +16,7 @@ type engineFlags struct {
 	documents  *documentFlags
 	network    *networkFlags
 	browser    *browserFlags
+	model      *modelFlags
 	profiles   string
 	ledger     string
 	only       []string
@@ -27,7 +28,7 @@ type engineFlags struct {
 }
 
 func addEngineFlags(cmd *cobra.Command) *engineFlags {
-	f := &engineFlags{documents: addDocumentFlags(cmd), network: addNetworkFlags(cmd), browser: addBrowserFlags(cmd)}
+	f := &engineFlags{documents: addDocumentFlags(cmd), network: addNetworkFlags(cmd), browser: addBrowserFlags(cmd), model: addModelFlags(cmd)}
 	flags := cmd.Flags()
 	flags.StringArrayVar(&f.only, "only", nil, "run only the input recipe with this `id` (repeatable)")
 	flags.StringArrayVar(&f.vars, "var", nil, "set a var, as `name=value` (repeatable)")
@@ -70,6 +71,9 @@ func (f *engineFlags) options(cmd *cobra.Command, console *console) (engine.Opti
 	options.Network = network
 	options.Browser, options.ProfilesDir, options.LedgerPath = f.browser.options(), cmp.Or(f.profiles, os.Getenv("OPENCRAW_PROFILES")), f.ledger
 	options.UseCallouts(callouts)
+	if options.Proposer, err = f.model.proposer(console); err != nil {
+		return options, err
+	}
 	if f.trace {
 		options.OnEvent = func(e engine.Event) {
 			if line := e.Trace(); line != "" {

@@ -62,7 +62,7 @@ func execute(ctx context.Context, root *cobra.Command) int {
 		return err
 	}
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	if err = concludeModel(cmd, err); err == nil {
 		return 0
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {

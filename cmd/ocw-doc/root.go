@@ -33,6 +33,7 @@ func newRoot() *cobra.Command {
 		scrapeCommand(),
 		crawlCommand(),
 		mapCommand(),
+		agentCommand(),
 	)
 	addGroup(root, "Other programs:",
 		driverCommand(),

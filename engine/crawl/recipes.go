@@ -36,6 +36,9 @@ func NewRecipes(set *engine.Set, options engine.Options) (_ *Recipes, err error)
 	}
 	options.In, options.Files = nil, []engine.File{}
 	r := &Recipes{id: "recipes " + digest(set.Bundle(), set.IDs(), options.Vars, options.Locale, options.Provenance)}
+	if options.Proposer != nil {
+		r.id += options.Proposer.ID()
+	}
 	if r.documents, err = engine.NewFileReader(set, options); err != nil {
 		return nil, err
 	}

@@ -24,6 +24,11 @@ func (in *Input) sourced(text any, place func() layout.Place) *value.Sourced {
 	return found
 }
 
+// Quoted is text that something other than an extract found at a place.
+func Quoted(doc *layout.Document, place layout.Place, text string) *value.Sourced {
+	return &value.Sourced{Value: text, Context: contextOf(doc), Origin: OriginOf(doc, place, text)}
+}
+
 // OriginOf is the origin of text at a place.
 func OriginOf(doc *layout.Document, place layout.Place, text string) *value.Origin {
 	origin := &value.Origin{Document: doc, Page: place.Page, Slide: place.Slide, Sheet: place.Sheet, Cell: place.Cell,

@@ -80,8 +80,8 @@ func (r Retry) backoff(try int) time.Duration {
 	return time.Duration(min(pause, float64(*r.MaxDelay)))
 }
 
-// retryAfter reads the pause that a server asks for, in seconds or as a date.
-func retryAfter(response *Response) (time.Duration, bool) {
+// RetryAfter reads the pause that a server asks for, in seconds or as a date.
+func RetryAfter(response *Response) (time.Duration, bool) {
 	if response == nil {
 		return 0, false
 	}

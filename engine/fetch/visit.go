@@ -60,7 +60,7 @@ func (s *Session) persist(ctx context.Context, url string, repeat Repeat, leastD
 			leave()
 			return response, err
 		}
-		pause, asked := retryAfter(response)
+		pause, asked := RetryAfter(response)
 		if !asked {
 			pause = retry.backoff(n)
 		} else if pause <= *retry.MaxDelay { // before leaving, so that no waiting request slips in

@@ -121,7 +121,7 @@ func (b *binder) bindRule(r *rule, spec *value.Object, at string) {
 			r.several = append(r.several, b.bindPath(r, path, fmt.Sprintf("%s.from.%d", at, i)))
 		}
 	default:
-		r.from = b.bindPath(r, spec.Text("from"), at+".from")
+		r.from, r.source = b.bindPath(r, spec.Text("from"), at+".from"), spec.Text("from")
 	}
 	for i, options := range spec.Objects("transform") {
 		r.steps = append(r.steps, b.bindTransform(r, options, fmt.Sprintf("%s.transform.%d", at, i)))

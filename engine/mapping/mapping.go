@@ -34,6 +34,8 @@ type Env struct {
 	Origins  bool
 	Debug    bool
 	Hook     func(ctx context.Context, name string, input any, args *value.Object) (any, error)
+	// Propose, if set, is asked for the fields that their rules left empty. It gives sourced text by field name.
+	Propose func(missed []*Field) map[string]any
 }
 
 // A Result is a record, or the reason why there is none.
@@ -41,6 +43,7 @@ type Result struct {
 	Data     *value.Object            // plain values only; what could be mapped, when there is a rejection
 	Key      string                   // "" for none
 	Origins  map[string]*value.Origin // by field path, such as lines[2].qty
+	Proposed []string                 // the fields whose values came from Env.Propose
 	Trace    *value.Object            // under Debug
 	Rejected *Rejection               // by skip-record, or by a check
 }
@@ -82,9 +85,19 @@ func (m *Mapper) Map(ctx context.Context, env *Env) (Result, error) {
 		r.result.Trace = value.NewObject()
 	}
 	values := r.evaluate(m.rules, len(m.record.members), env.Scope, "")
+	if env.Propose != nil && r.result.Rejected == nil {
+		if result, better := m.withProposals(r, values); better {
+			return result, nil
+		}
+	}
+	return m.complete(r, values)
+}
+
+// complete makes the record out of what the rules gave.
+func (m *Mapper) complete(r *run, values []any) (Result, error) {
 	for i, member := range m.record.members {
 		if member.Generated != "" {
-			values[i] = generate(member.Generated, env)
+			values[i] = generate(member.Generated, r.env)
 		}
 		values[i] = r.finish(member, values[i], member.Name)
 	}

@@ -19,6 +19,7 @@ type rule struct {
 	onMissing policy
 
 	from    template.Path
+	source  string // from, as written
 	several []template.Path
 	steps   []step
 

@@ -46,6 +46,9 @@ func (w *Walk) emit(ctx context.Context, step *recipe.Step, output string, in *s
 	e, _ := emissions.Get().(*emission)
 	defer emissions.Put(e)
 	result, err := w.mapRecord(ctx, e, in)
+	if err := w.settleOwed(result.Proposed); err != nil {
+		return err
+	}
 	if rejection, ok := errors.AsType[*mapping.Rejection](err); ok && step.OnError.Name == recipe.PolicySkip {
 		result.Rejected, err = rejection, nil // one bad row must not end its loop
 	}
@@ -74,6 +77,7 @@ func (w *Walk) mapRecord(ctx context.Context, e *emission, in *scope) (mapping.R
 	if len(w.Recipe.Hooks) > 0 {
 		e.env.Hook = in.callHook
 	}
+	e.env.Propose = w.proposerFor(ctx, in)
 	e.Source = sink.Source{RecipeID: w.Recipe.ID, URL: e.env.URL, EmittedAt: now, Item: w.task.Item}
 	defer func() { e.env = mapping.Env{} }()
 	return w.Recipe.Mapper.Map(ctx, &e.env)
@@ -89,6 +93,8 @@ func (w *Walk) encode(e *Emitted, result mapping.Result, in *scope) (err error) 
 	}
 	if w.Options.Provenance {
 		e.Origin = encodeOrigins(result.Origins)
+	} else if w.Options.Proposer != nil {
+		e.Origin = encodeOrigins(proposedOrigins(result.Origins))
 	}
 	if e.Excerpts = nil; w.Options.Excerpts {
 		e.Excerpts = w.excerpts(result.Origins)

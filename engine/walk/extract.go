@@ -30,9 +30,9 @@ func (w *Walk) extract(ctx context.Context, step *recipe.Step, in *scope) error 
 	case len(matches) > 0:
 		return in.bindResult(step, matches[0], nil)
 	case err != nil:
-		return fmt.Errorf("no match for %s: %w", sought(step), err)
+		return fmt.Errorf("%w for %s: %w", errNoMatch, sought(step), err)
 	}
-	return fmt.Errorf("no match for %s", sought(step))
+	return fmt.Errorf("%w for %s", errNoMatch, sought(step))
 }
 
 func sought(step *recipe.Step) string {

@@ -27,6 +27,7 @@ type Options struct {
 	Network    *fetch.Client
 	Notify     func(event.Event) // takes the events that belong to no one task
 	Hooks      map[string]Hook
+	Proposer   Proposer
 	Locale     string
 	AllowEnv   []string
 	Provenance bool
@@ -130,6 +131,9 @@ func (s *Session) Run(ctx context.Context, task Task) (Tally, error) {
 		}
 		if errors.Is(err, ErrEnough) {
 			return nil
+		}
+		if len(w.owed) > 0 { // whatever came after follows from it
+			err = w.owed[0].err
 		}
 		return s.secrets.hideIn(err)
 	})

@@ -24,6 +24,8 @@ type Walk struct {
 
 	passage *ledger.Passage // through the ledger, for a recipe with once
 
+	owed []owedExtract // changed only by steps of the outermost scope
+
 	emits  atomic.Int64
 	remote atomic.Bool // something was fetched, so a value may come from a stranger
 
@@ -106,7 +108,7 @@ func (w *Walk) step(ctx context.Context, step *recipe.Step, in *scope) error {
 			pause(ctx, policy.Backoff*time.Duration(attempt))
 			continue
 		}
-		return &StepError{step.Path, step.Type, err}
+		return w.failOrOwe(step, in, &StepError{step.Path, step.Type, err})
 	}
 }
 
