@@ -17,6 +17,7 @@ func newRoot() *cobra.Command {
 		runCommand(),
 		validateCommand(),
 		testCommand(),
+		learnCommand(),
 		workCommand(),
 		ledgerCommand(),
 		schemaCommand(),
@@ -28,6 +29,7 @@ func newRoot() *cobra.Command {
 	addGroup(root, "Documents:",
 		readCommand(),
 		extractCommand(),
+		probeCommand(),
 	)
 	addGroup(root, "Web sites:",
 		scrapeCommand(),

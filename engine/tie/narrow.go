@@ -16,7 +16,7 @@ func (s *search) narrowings(host *Tie, w *wanted) (drafts []*Tie) {
 	text := reading.Text
 	spans := w.in(text, nil)
 	whole := len(spans) == 0 || spans[0] == span{0, len(text)}
-	drafts = s.wholes(host, whole)
+	drafts = s.wholes(host, whole, reading.storedText() != text)
 	if whole {
 		return drafts
 	}
@@ -41,7 +41,7 @@ func (s *search) narrowings(host *Tie, w *wanted) (drafts []*Tie) {
 }
 
 // wholes drafts the host as it is. A typed field is guarded, so that "n/a" in another document is missing.
-func (s *search) wholes(host *Tie, exact bool) []*Tie {
+func (s *search) wholes(host *Tie, exact, stored bool) []*Tie {
 	plain := *host
 	if s.as.Type != "number" && s.as.Type != "date" && s.as.Type != "datetime" {
 		return []*Tie{&plain}
@@ -50,7 +50,7 @@ func (s *search) wholes(host *Tie, exact bool) []*Tie {
 		return nil
 	}
 	guards := []string{anyFigure}
-	if s.shape == dateShape {
+	if s.shape == dateShape && !stored {
 		guards = []string{dateShape.pattern, anyFigure}
 	}
 	var drafts []*Tie

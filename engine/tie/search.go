@@ -27,6 +27,9 @@ const (
 	lossAlternation = 12 // the examples have different labels or headings
 )
 
+// mostDraftedFrom is about how many examples suggest ties. All of them judge the ties.
+const mostDraftedFrom = 12
+
 // A verdict is how a tie did on one example.
 type verdict uint8
 
@@ -114,8 +117,8 @@ func (s *search) field(t *Tie, doc *layout.Document) (any, *value.Origin, error)
 // drafts gives the ties that the examples suggest. Wording that only one of several examples has is an accident.
 func (s *search) drafts() (drafts []*Tie) {
 	seen, votes := map[string]bool{}, map[string]int{}
-	for _, w := range s.examples {
-		if w.Absent {
+	for i, w := range s.examples {
+		if w.Absent || i%(1+s.valued/mostDraftedFrom) > 0 && i > mostDraftedFrom {
 			continue
 		}
 		voted := map[string]bool{}

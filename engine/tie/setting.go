@@ -146,10 +146,16 @@ func (s side) weight() (weight float64) {
 	return weight
 }
 
-// strays reports whether the tokens go on into another line or cell, which is more likely to change.
+// strays reports whether the tokens go on into another sentence, line or cell, which is more likely to change.
+// The line or cell just before a value does not count, as it is often its label.
 func (s side) strays() bool {
-	at := slices.IndexFunc(s.tokens[:max(0, len(s.tokens)-1)], token.isBreak)
-	return at > 0 || at == 0 && (!s.before || side{s.tokens[1:], true}.strays())
+	for i := range max(0, len(s.tokens)-1) {
+		t, next := s.tokens[i], s.tokens[i+1]
+		if t.isBreak() && (i > 0 || !s.before) || t.text == "." && (s.before && i > 0 && t.spaced || !s.before && next.spaced) {
+			return true
+		}
+	}
+	return false
 }
 
 func sides(tokens []token, before bool, most int) (list []side) {
@@ -209,7 +215,7 @@ func (s *search) lossOf(before, after side, short bool) (loss float64, ok bool) 
 		}
 		weight = before.weight() + after.weight()/2
 	} else {
-		loss += after.weight()
+		loss += 2 * after.weight()
 	}
 	switch {
 	case short:
@@ -217,7 +223,11 @@ func (s *search) lossOf(before, after side, short bool) (loss float64, ok bool) 
 	case weight < 1 && (len(before.tokens) != 1 || before.tokens[0].text != ""):
 		loss += weakSetting
 	}
-	return loss + 4*max(0, 2-weight) + 1.5*max(0, weight-2.5), true
+	best := 2.5
+	if s.valued > 2 { // wording that so many share is likely to stay
+		best = 4
+	}
+	return loss + 3*max(0, 2-weight) + 1.5*math.Abs(weight-best), true
 }
 
 // capture gives the group for the value itself, and its name.

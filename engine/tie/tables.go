@@ -135,10 +135,11 @@ func headersAbove(rows []gridRow, at, col int) (heads []int) {
 
 // columnTie reads all the values under a heading. It is the start of each tie to a cell.
 func columnTie(header gridRow, heading string) *Tie {
-	selector := "^" + Escape(header[0].Text) + `\s+` + Escape(header[1].Text)
-	if heading != header[0].Text && heading != header[1].Text {
-		selector = "^" + Escape(header[0].Text) + " .*" + Escape(heading)
+	other := heading
+	if heading == header[0].Text {
+		other = header[1].Text
 	}
+	selector := "^" + Escape(header[0].Text) + " .*" + Escape(other)
 	return &Tie{Kind: Table, ID: ID(heading, "table"), Sentence: "the column " + quote(heading), anchor: heading, member: ".rows",
 		step:       value.NewObject("kind", "table", "selector", selector, "columns", value.NewObject("value", exactly(heading))),
 		transforms: []any{op("jsonpath", "path", "$[*].value")}}
@@ -161,8 +162,8 @@ func cellTies(header, row gridRow, cell layout.TableCell, isFirst bool) (ties []
 		t.transforms = []any{op("jsonpath", "path", "$[?(@.row == "+pathText(key.Text)+")].value"), op("first")}
 		t.ID, t.anchor = ID(key.Text+" "+heading.Text, "value"), key.Text+" "+heading.Text
 		t.Sentence, t.score = column.Sentence+" of the row "+quote(key.Text), scoreTableCell-3*float64(i)
-		if len(header) > 2 {
-			t.score = scoreLabel + 2 - 15*float64(i) // as a label, the row's name would give whichever column comes next
+		if len(row) > 2 {
+			t.score = scoreLabel + 8 - 15*float64(i) // as a label, the row's name would give whichever column comes next
 		}
 		if !hasLetter(key.Text) {
 			t.score = scoreCounted

@@ -1,0 +1,116 @@
+package learn
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/engine/tie"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+)
+
+// recipeName makes a text fit to be a recipe's id and the name of its file.
+func recipeName(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return cmp.Or(strings.TrimLeft(strings.Join(words, "-"), "0123456789-"), "documents")
+}
+
+// Sentence says where a field is read from.
+func (f Field) Sentence() string {
+	var sentences []string
+	for _, t := range f.Ties {
+		sentences = append(sentences, t.Sentence)
+	}
+	return strings.Join(sentences, ", or else ")
+}
+
+// compose writes the recipes' text, and loads it to be sure that it runs.
+func (r *Result) compose(name, folder, locale string) error {
+	if r.Learnt() == 0 {
+		return nil
+	}
+	fields, mapping := value.NewObject(), value.NewObject()
+	failing := value.NewObject("policy", "fail")
+	steps := []any{value.NewObject("type", "request", "url", "{{start.url}}", "onError", failing)}
+	taken := map[string]bool{}
+	for _, field := range r.Fields {
+		if len(field.Ties) == 0 {
+			fields.Set(field.Name, value.NewObject("type", "string", "description", "Not learnt: "+field.Why+"."))
+			continue
+		}
+		var ids []string
+		for _, t := range field.Ties {
+			id := tie.UniqueID(tie.ID(field.Name, t.ID), func(id string) bool { return taken[id] })
+			taken[id], ids, steps = true, append(ids, id), append(steps, t.Step(id))
+		}
+		fields.Set(field.Name, value.NewObject("type", field.Type, "description", "T"+field.Sentence()[1:]+"."))
+		mapping.Set(field.Name, field.Rule(ids))
+	}
+	output := value.NewObject("kind", "output", "id", name+"-record", "version", 1.0)
+	if locale != "" {
+		output.Set("locale", locale)
+	}
+	output.Set("fields", fields)
+	r.Output = format(output)
+	r.Input = format(value.NewObject("kind", "input", "id", name, "description", "Learnt from the examples that are its start points.",
+		"output", name+"-record", "mode", "api", "start", startPoints(r.Files, folder), "onError", value.NewObject("policy", "skip"),
+		"steps", append(steps, value.NewObject("type", "emit", "onError", failing)), "mapping", mapping))
+	sources, err := recipe.Parse(fmt.Appendf(nil, "[%s,%s]", r.Output, r.Input))
+	if err == nil {
+		_, err = recipe.Compile(sources...)
+	}
+	return err
+}
+
+func startPoints(paths []string, folder string) (points []any) {
+	for _, path := range paths {
+		address := files.URL(path)
+		absolute, _ := filepath.Abs(path) // the folder's was found
+		if relative, err := filepath.Rel(folder, absolute); err == nil {
+			address = "file:" + (&url.URL{Path: filepath.ToSlash(relative)}).EscapedPath()
+		}
+		points = append(points, value.NewObject("url", address))
+	}
+	return points
+}
+
+// format writes a recipe as people do, with a line for each step, field and rule.
+func format(object *value.Object) []byte {
+	var lines []string
+	for key, member := range object.All() {
+		text := oneLine(member)
+		if key == "start" || key == "steps" || key == "fields" || key == "mapping" {
+			text = text[:1] + "\n    " + strings.Join(partsOf(member), ",\n    ") + "\n  " + text[len(text)-1:]
+		}
+		lines = append(lines, value.JSON(key)+": "+text)
+	}
+	return []byte("{\n  " + strings.Join(lines, ",\n  ") + "\n}\n")
+}
+
+func oneLine(v any) string {
+	switch v.(type) {
+	case *value.Object:
+		return "{ " + strings.Join(partsOf(v), ", ") + " }"
+	case []any:
+		return "[" + strings.Join(partsOf(v), ", ") + "]"
+	}
+	return value.JSON(v)
+}
+
+// partsOf writes each member of an object, or each item of a list.
+func partsOf(v any) (parts []string) {
+	object, _ := v.(*value.Object)
+	for key, member := range object.All() {
+		parts = append(parts, value.JSON(key)+": "+oneLine(member))
+	}
+	items, _ := v.([]any)
+	for _, item := range items {
+		parts = append(parts, oneLine(item))
+	}
+	return parts
+}
