@@ -28,7 +28,7 @@ func crawlToDatabase(cmd *cobra.Command, options crawl.Options, output *crawl.Ou
 	if err != nil {
 		return report, err
 	}
-	result, err := crawl.Export(local.File, out)
+	result, err := crawl.ExportTo(local.File, out)
 	if err != nil {
 		return report, fmt.Errorf("%w; the records are in %s", err, local.File)
 	}

@@ -16,17 +16,17 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
-// export writes a journal through the sink of a file's format.
-func export(journal, path string) error {
+// Export writes a JSON Lines file of records in the format that the extension of path names.
+func Export(journal, path string) error {
 	out, err := outfile.New(path)
 	if err == nil {
-		_, err = Export(journal, out)
+		_, err = ExportTo(journal, out)
 	}
 	return err
 }
 
-// Export writes the records of a crawl's JSON Lines file to a sink. Where no page gave two, url is their key.
-func Export(path string, out sink.Sink) (sink.Result, error) {
+// ExportTo writes the records of a crawl's JSON Lines file to a sink. Where no page gave two, url is their key.
+func ExportTo(path string, out sink.Sink) (sink.Result, error) {
 	output, err := outputOf(path)
 	if err != nil {
 		return sink.Result{}, err

@@ -190,7 +190,7 @@ func (w *writing) deliver(report Report) (err error) {
 	case w.is(".md"):
 		err = writeMarkdown(path, w.File)
 	case !w.is(".jsonl"):
-		err = export(path, w.File)
+		err = Export(path, w.File)
 	case path != w.File:
 		err = os.Rename(path, w.File)
 	}

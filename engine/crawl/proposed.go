@@ -84,9 +84,6 @@ func (l *Loader) LoadWithin(ctx context.Context, url string, vet func(url string
 // SameSite reports whether two normal URLs have the same host, with or without www.
 func SameSite(a, b string) bool { return siteOf(a) == siteOf(b) }
 
-// Export writes a JSON Lines file of records in the format that the path's extension names.
-func Export(records, path string) error { return export(records, path) }
-
 // RecordOf makes a page's record as a crawl does, with its URL first.
 func RecordOf(page *Page, data *value.Object) Record {
 	record := Record{Data: data}
