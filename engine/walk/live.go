@@ -72,7 +72,7 @@ func (w *Walk) liveElements(ctx context.Context, step *recipe.Step, in *scope) (
 
 // beginTurn notes what the tab shows as a page of a paginate begins.
 func (w *Walk) beginTurn(ctx context.Context, page *scope) error {
-	if page.slot == nil || page.slot.tab == nil {
+	if page.slot == nil || page.slot.shown() == "" {
 		return nil
 	}
 	page.followTab()

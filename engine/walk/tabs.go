@@ -51,11 +51,17 @@ func (s *tabSlot) close() {
 	}
 }
 
+// shown is the tab's address, or "" before its first page.
+func (s *tabSlot) shown() string {
+	if s.tab == nil || s.tab.URL() == "about:blank" {
+		return ""
+	}
+	return s.tab.URL()
+}
+
 // followTab makes the tab's address the scope's.
 func (s *scope) followTab() {
-	if tab := s.slot.tab; tab != nil && tab.URL() != "about:blank" {
-		s.page.url = withoutLogin(tab.URL())
-	}
+	s.page.url = cmp.Or(withoutLogin(s.slot.shown()), s.page.url)
 }
 
 // networkOf gives the network session in which a scope's requests are made.
@@ -71,7 +77,7 @@ func (w *Walk) networkOf(in *scope) *fetch.Session {
 func (w *Walk) tab(ctx context.Context, step *recipe.Step, in *scope) (*web.Tab, error) {
 	slot := in.slot
 	if slot.tab != nil && !slot.blocked && (slot.bootstrap || step.Type != "goto" || slot.network == w.network.current()) {
-		slot.url = slot.tab.URL()
+		slot.url = slot.shown()
 		return slot.tab, nil
 	}
 	if !slot.bootstrap {
@@ -194,7 +200,7 @@ func (w *Walk) bootstrap(ctx context.Context, network *fetch.Session) error {
 	if err != nil {
 		return err
 	}
-	state, err := session.Keep(ctx, keys.Texts("keep"))
+	state, err := session.Keep(ctx, keys.Texts("keep"), keys.Has("saveTo"))
 	if err != nil || !keys.Has("saveTo") {
 		return err
 	}

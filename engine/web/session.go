@@ -140,18 +140,19 @@ func changedCookies(before, after []fetch.Cookie) (changed []browser.Cookie) {
 }
 
 // Keep ends a bootstrap. The session goes on with just the named parts of its state,
-// cookies or localStorage, which are also what it gives.
-func (s *Session) Keep(ctx context.Context, parts []string) (state browser.State, err error) {
+// cookies or localStorage. If it is to be saved, the state that it gives has all of those parts.
+func (s *Session) Keep(ctx context.Context, parts []string, toSave bool) (state browser.State, err error) {
 	state = browser.State{Cookies: []browser.Cookie{}, Origins: []browser.Origin{}}
 	cookies, storage := slices.Contains(parts, "cookies"), slices.Contains(parts, "localStorage")
 	if cookies {
 		err = s.SyncCookies(ctx)
 		state.Cookies = append(state.Cookies, changedCookies(nil, s.network.Jar.All())...)
 	}
-	if storage && err == nil {
+	stays := s.borrowed || cookies && storage
+	if storage && err == nil && (toSave || !stays) { // reading it takes another tab
 		state.Origins, err = s.context.LocalStorage(ctx)
 	}
-	if err != nil || s.borrowed || cookies && storage {
+	if err != nil || stays {
 		return state, err
 	}
 	s.context.Close()
