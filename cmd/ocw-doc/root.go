@@ -38,6 +38,8 @@ func newRoot() *cobra.Command {
 		agentCommand(),
 	)
 	addGroup(root, "Other programs:",
+		mcpCommand(),
+		initCommand(),
 		driverCommand(),
 	)
 	addGroup(root, "This machine:",

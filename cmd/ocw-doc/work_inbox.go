@@ -16,17 +16,11 @@ import (
 
 // serveInbox takes items over HTTP until it is closed.
 func serveInbox(cmd *cobra.Command, address string, onResult func(engine.ItemResult)) (_ engine.Source, closeInbox func(), _ error) {
-	host, port, err := net.SplitHostPort(address)
-	if err != nil {
-		host, port = "", address
-	}
-	if host == "" || host == "localhost" {
-		host = "127.0.0.1"
-	}
-	if !net.ParseIP(host).IsLoopback() {
+	address, local := listenAddress(address)
+	if !local {
 		return nil, nil, usagef("--listen %s: the inbox serves this machine only; give a port, or 127.0.0.1:PORT", address)
 	}
-	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", net.JoinHostPort(host, port))
+	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", address)
 	if err != nil {
 		return nil, nil, err
 	}

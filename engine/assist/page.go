@@ -35,14 +35,14 @@ func TrimmedHTML(page *crawl.Page, characters int) (string, error) {
 	if doc.Format != "html" {
 		return "", fmt.Errorf("it is %s, and selectors are proposed only for HTML", doc.Format)
 	}
-	root, err := markup.DOM(doc)
+	tree, err := markup.Tree(doc)
 	if err != nil {
 		return "", err
 	}
 	var text string
 	for _, t := range []trimmer{{text: 400, alike: 50}, {text: 80, alike: 4}, {text: 60, alike: 2, noMenus: true}} {
 		t.out, t.room = &strings.Builder{}, 4*characters
-		if t.children(root); value.Length(t.out.String()) <= characters {
+		if t.children(tree.Top); value.Length(t.out.String()) <= characters {
 			return t.out.String(), nil
 		}
 		text = t.out.String()

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/docs"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+// statusKept is the exit status of init when it leaves a file as it is.
+const statusKept = 3
+
+func initCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "init",
+		Short:   "Write a skill file that teaches a coding assistant these commands",
+		Example: "  ocw-doc init\n  ocw-doc init --dir .agents/skills/ocw-doc",
+		Args:    cobra.NoArgs,
+	}
+	dir := cmd.Flags().String("dir", filepath.Join(".claude", "skills", "ocw-doc"), "the `folder` to write SKILL.md into")
+	force := cmd.Flags().Bool("force", false, "replace a SKILL.md that is there")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		path := filepath.Join(*dir, "SKILL.md")
+		if _, err := os.Lstat(path); err == nil && !*force {
+			cmd.PrintErrf("%s is already there, and is kept; pass --force to replace it\n", path)
+			return exitStatus(statusKept)
+		}
+		err := files.Replace(path, func(w io.Writer) error {
+			text, err := docs.Pages.ReadFile("skill.md")
+			if err == nil {
+				_, err = w.Write(text)
+			}
+			return err
+		})
+		if err == nil {
+			cmd.PrintErrln("wrote", path)
+		}
+		return err
+	}
+	return cmd
+}

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine/mcp"
+)
+
+func mcpCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "mcp",
+		Short: "Serve the tools to an AI assistant, by the Model Context Protocol",
+		Long: `Serve MCP on stdin and stdout, or with --listen over Streamable HTTP at /mcp.
+Over HTTP, callers reach no local file and no private address unless a flag allows it.
+With OCW_MCP_TOKEN set they must bear that token; any address but this machine's needs one.`,
+		Example: `  claude mcp add ocw-doc -- ocw-doc mcp
+  ocw-doc mcp --listen 8931`,
+		Args: cobra.NoArgs,
+	}
+	engineFlags, options := addEngineFlags(cmd), mcp.Options{Version: versionText(), MaxBrowsers: mcp.DefaultBrowsers}
+	flags := cmd.Flags()
+	listen := flags.String("listen", "", "serve HTTP on this `address`: a port on this machine, or HOST:PORT")
+	trust := flags.Bool("trust-callers", false, "let HTTP callers do all that you can: reach files, private addresses and the Studio")
+	flags.BoolVar(&options.AllowPrivate, "allow-private", false, "let HTTP callers reach private addresses")
+	flags.Var(atLeast(1, &options.MaxBrowsers), "max-browsers", "calls at once that may start a browser")
+	flags.Lookup("assist").Hidden, flags.Lookup("model-usage").Hidden = true, true // each call has its own
+	flags.Lookup("model").Usage = "the model for the tools that use one (OCW_MODEL); its key is taken from OCW_LLM_KEY"
+	cmd.RunE = func(cmd *cobra.Command, _ []string) (err error) {
+		engineFlags.model.preset.value = "none" // each call asks for its own help
+		if options.Engine, err = engineFlags.options(cmd, newConsole(cmd)); err != nil {
+			return err
+		}
+		if options.Model, err = engineFlags.model.options(); err != nil {
+			return err
+		}
+		if browser := &options.Engine.Browser; !flags.Changed("browser-path") {
+			browser.Endpoint = cmp.Or(browser.Endpoint, os.Getenv("OCW_CDP_URL"))
+		}
+		if options.Remote = *listen != "" && !*trust; *listen != "" {
+			return serveMCP(cmd, *listen, mcp.NewServer(options))
+		}
+		err = mcp.NewServer(options).Run(cmd.Context(), &sdk.StdioTransport{})
+		if errors.Is(err, io.EOF) || cmd.Context().Err() != nil {
+			return nil
+		}
+		return err
+	}
+	return cmd
+}
+
+func serveMCP(cmd *cobra.Command, address string, tools *sdk.Server) error {
+	address, local := listenAddress(address)
+	token := os.Getenv("OCW_MCP_TOKEN")
+	if !local && token == "" {
+		return usagef("--listen %s: other machines could call it; set OCW_MCP_TOKEN to a secret that callers must bear", address)
+	}
+	listener, err := new(net.ListenConfig).Listen(cmd.Context(), "tcp", address)
+	if err != nil {
+		return err
+	}
+	cmd.PrintErrf("MCP: http://%s/mcp\n", listener.Addr())
+	server := &http.Server{Handler: mcp.Handler(tools, token), ReadHeaderTimeout: time.Minute,
+		BaseContext: func(net.Listener) context.Context { return cmd.Context() }}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-cmd.Context().Done():
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 10*time.Second) // for the calls under way to close their browsers
+	defer cancel()
+	_ = server.Shutdown(ctx)
+	return nil
+}
+
+// listenAddress completes a bare port with the loopback address, and reports whether only this machine can reach it.
+func listenAddress(typed string) (address string, local bool) {
+	host, port, err := net.SplitHostPort(typed)
+	if err != nil {
+		host, port = "", typed
+	}
+	if host == "" || host == "localhost" {
+		host = "127.0.0.1"
+	}
+	return net.JoinHostPort(host, port), net.ParseIP(host).IsLoopback()
+}

@@ -1,0 +1,9 @@
+// Package docs holds the manual, so that the binary can serve it.
+package docs
+
+import "embed"
+
+// Pages has each page of the manual, by its path below docs.
+//
+//go:embed *.md reference/*.md
+var Pages embed.FS

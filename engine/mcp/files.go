@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/ocw-doc/ocw-doc/engine/diff"
+	"github.com/ocw-doc/ocw-doc/engine/recipe"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+)
+
+const shownChanges = 200
+
+func (s *server) addFileTools() {
+	addTool(s, "list_recipes", onlyReads, "List the output and input recipes in a folder.", listRecipes)
+	addTool(s, "diff", onlyReads, "Compare two JSON Lines files of records by key: what was added, removed and changed.", compare)
+}
+
+type listedRecipe struct {
+	Path   string `json:"path"`
+	ID     string `json:"id"`
+	Output string `json:"output,omitempty"`
+	Mode   string `json:"mode,omitempty"`
+}
+
+func listRecipes(_ context.Context, _ *call, in struct {
+	Dir string `json:"dir"`
+}) (*sdk.CallToolResult, error) {
+	entries, err := os.ReadDir(in.Dir)
+	if err != nil {
+		return nil, files.Explain(in.Dir, err)
+	}
+	result := struct {
+		Outputs []listedRecipe `json:"outputs"`
+		Inputs  []listedRecipe `json:"inputs"`
+		Others  []string       `json:"others"`
+	}{[]listedRecipe{}, []listedRecipe{}, []string{}}
+	for _, entry := range entries {
+		path := filepath.Join(in.Dir, entry.Name())
+		if entry.IsDir() || !slices.Contains([]string{".json", ".jsonl", ".yaml", ".yml"}, strings.ToLower(filepath.Ext(path))) {
+			continue
+		}
+		before := len(result.Outputs) + len(result.Inputs)
+		sources, _ := recipe.Read(path) // what does not parse is listed among the others
+		for _, found := range sources {
+			keys := found.Object()
+			switch listed := (listedRecipe{path, keys.Text("id"), keys.Text("output"), keys.Text("mode")}); found.Kind() {
+			case "output":
+				result.Outputs = append(result.Outputs, listed)
+			case "input":
+				result.Inputs = append(result.Inputs, listed)
+			}
+		}
+		if len(result.Outputs)+len(result.Inputs) == before {
+			result.Others = append(result.Others, path)
+		}
+	}
+	return jsonResult(result, false)
+}
+
+func compare(_ context.Context, _ *call, in struct {
+	Previous string   `json:"previous"`
+	Current  string   `json:"current"`
+	Key      []string `json:"key,omitempty" jsonschema:"the key fields; by default each line's _key"`
+	Ignore   []string `json:"ignore,omitempty" jsonschema:"fields not to compare, such as seenAt or price.currency"`
+}) (*sdk.CallToolResult, error) {
+	result, err := diff.Files(in.Previous, in.Current, diff.Options{Key: in.Key, Ignore: in.Ignore})
+	if err != nil {
+		return nil, err
+	}
+	summary, more := strings.Join(result.Lines(), "\n"), len(result.Changes) > shownChanges
+	result.Changes = append([]diff.Change{}, result.Changes[:min(len(result.Changes), shownChanges)]...)
+	return jsonResult(struct {
+		*diff.Result
+		Summary   string `json:"summary"`
+		Truncated bool   `json:"truncated,omitempty"`
+	}{result, summary, more}, false)
+}
