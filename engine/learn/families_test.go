@@ -46,9 +46,13 @@ func (d dice) filler(most int) string {
 	return strings.Join(sentences, " ")
 }
 
-func grouped(amount float64) string { return message.NewPrinter(language.English).Sprintf("%.2f", amount) }
+func grouped(amount float64) string {
+	return message.NewPrinter(language.English).Sprintf("%.2f", amount)
+}
 
-func plain(amount float64) string { return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%.2f", amount), "0"), ".") }
+func plain(amount float64) string {
+	return strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%.2f", amount), "0"), ".")
+}
 
 // invoice is a PDF whose labels change order and place, whose customer wraps, and whose totals follow a table that may cross a page.
 func invoice(d dice) member {

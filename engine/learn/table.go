@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/mapping/typed"
@@ -98,9 +99,7 @@ func isHeader(cells []tie.Reading) bool {
 func (t *table) setHeader(cells []tie.Reading, place string) error {
 	t.fileAt, t.fields, t.columns = slices.IndexFunc(cells, namesFiles), nil, nil
 	for i, cell := range cells {
-		// In a mapping a dot leads into an object.
-		name := value.Collapse(strings.ReplaceAll(cell.Text, ".", " "))
-		switch {
+		switch name := fieldName(cell.Text, i); {
 		case i == t.fileAt || name == "":
 		case slices.Contains(t.fields, name) || namesFiles(cell):
 			return fault.New(place, "rename one of them", "two columns are named %q", name)
@@ -109,6 +108,24 @@ func (t *table) setHeader(cells []tie.Reading, place string) error {
 		}
 	}
 	return nil
+}
+
+// fieldName keeps a heading that is a valid name, and makes "dueDate" of "Due date".
+func fieldName(heading string, column int) string {
+	isOther := func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-'
+	}
+	if heading == "" || unicode.IsLetter(rune(heading[0])) && !strings.ContainsFunc(heading, isOther) {
+		return heading
+	}
+	name, fallback := "", "column"+layout.ColumnName(column)
+	for _, word := range strings.FieldsFunc(strings.NewReplacer("#", " no ", "%", " percent ").Replace(heading), unicode.IsSpace) {
+		name += tie.ID("x "+word, "x")[1:] // as a later word of an id, which has a capital or is a number
+	}
+	if name == "" || !unicode.IsLetter(rune(name[0])) {
+		return fallback + name
+	}
+	return strings.ToLower(name[:1]) + name[1:]
 }
 
 func (t *table) addRow(cells []tie.Reading, place string) error {

@@ -59,13 +59,15 @@ func probeWorkbook(doc *layout.Document) (*Workbook, error) {
 	found, search := &Workbook{Rows: []Row{}}, newGridSearch()
 	for _, sheet := range doc.Sheets {
 		details, err := sheet.Details()
-		if err == nil && !sheet.Hidden {
-			err = found.addRows(sheet, details, search)
-		}
 		if err != nil {
 			return nil, err
 		}
-		found.Sheets = append(found.Sheets, Sheet{sheet.Name, sheet.Hidden, details.Rows, details.Columns})
+		if found.Sheets = append(found.Sheets, Sheet{sheet.Name, sheet.Hidden, details.Rows, details.Columns}); sheet.Hidden {
+			continue
+		}
+		if err := found.addRows(sheet, details, search); err != nil {
+			return nil, err
+		}
 	}
 	if found.Headers = search.found; doc.CSV != nil {
 		found.CSV = &CSV{doc.CSV.Encoding, doc.CSV.Delimiter}
@@ -78,10 +80,13 @@ func (w *Workbook) addRows(sheet *layout.Sheet, details *layout.SheetDetails, se
 	for _, merge := range details.Merges {
 		merges[merge.Row] = true
 	}
-	listed, hidden := 0, 0
+	listed, hidden, size := 0, 0, &w.Sheets[len(w.Sheets)-1]
 	for row, err := range sheet.Rows() {
 		if err != nil {
 			return err
+		}
+		if sheet.Bare { // it has no details to give its size
+			size.Rows, size.Columns = row.Index+1, max(size.Columns, len(row.Cells))
 		}
 		if row.Hidden {
 			hidden++

@@ -72,7 +72,10 @@ func Probe(ctx context.Context, target string, options Options) (*Report, error)
 	if err != nil {
 		return nil, fault.InFile(target, err)
 	}
-	if report.URL = files.URL(target); options.Browser != nil {
+	if target != "-" {
+		report.URL = files.URL(target)
+	}
+	if options.Browser != nil {
 		report.Warnings = append(report.Warnings, "a file is read as it is saved; only a web address is rendered in a browser")
 	}
 	return report, nil

@@ -96,7 +96,7 @@ func typesToTry(name string, readings []Reading, locale string) []Guess {
 		}
 		types = append(types, as("number", op("number", "locale", "en-US")), as("number", op("number", "locale", "de-DE")), as("number", op("percent")), as("number"))
 	case "string":
-		types = append(types, as("string", op("replace", "pattern", `,?\s*\n\s*`, "replacement", ", ")))
+		types = append(types, as("string", op("replace", "pattern", `,?\s*\n\s*`, "replacement", ", ")), Guess{Type: "string", Reason: guess.Reason, anyCommas: true})
 		if all(readings, isNumber) { // a spreadsheet drops the zeros of 00417
 			types = append(types, as("number"))
 		}
@@ -112,8 +112,8 @@ func (s *search) choose(judged []*Tie, others []*layout.Document) Field {
 	s.tryOn(whole, others)
 	field := Field{Guess: s.as, Ties: whole[:min(1, len(whole))]}
 	if len(whole) == 0 || whole[0].Kind == Position {
-		together := cover(slices.DeleteFunc(sound, func(t *Tie) bool {
-			return t.Warning != "" || t.score < scoreCounted || len(t.transforms) > 0 && t.count(right) < s.valued-1
+		together := cover(slices.DeleteFunc(slices.Clone(sound), func(t *Tie) bool {
+			return t.Warning != "" || t.score < scoreCounted+10 || len(t.transforms) > 0 && t.count(right) < s.valued-1
 		}))
 		if len(together) > 1 && slices.ContainsFunc(together, func(t *Tie) bool { return len(t.transforms) > 0 }) {
 			together = together[:1] // one rule cannot transform each of its sources in its own way
@@ -126,6 +126,7 @@ func (s *search) choose(judged []*Tie, others []*layout.Document) Field {
 	if len(field.Ties) == 0 || s.isUndecided(field.Ties) {
 		return Field{}
 	}
+	field.Ties = slices.Concat(field.Ties, s.fallback(field.Ties, sound))
 	field.Transforms = slices.Concat(s.as.Transforms, s.settled(field.Ties))
 	field.Notes = s.notes(field.Ties[0], whole, others)
 	return field
@@ -166,7 +167,7 @@ func (s *search) isUndecided(ties []*Tie) bool {
 // settled gives the transforms that keep other documents in step with the examples:
 // the order of day and month that these show, and one line for text that wraps.
 func (s *search) settled(ties []*Tie) []any {
-	locales, wraps, keepsLines := map[string]bool{}, false, false
+	locales, wraps, keepsLines := map[string]bool{}, s.wraps && s.shape == nil, false
 	s.eachRight(ties, func(w *wanted, reading Reading, field any) {
 		keepsLines = keepsLines || strings.Contains(value.Trim(w.Text), "\n")
 		wraps = wraps || value.Text(field) != value.Collapse(value.Text(field))
@@ -196,8 +197,11 @@ func (s *search) notes(chosen *Tie, fitting []*Tie, others []*layout.Document) (
 	if chosen.Warning != "" {
 		notes = append(notes, chosen.Warning)
 	}
+	if s.as.anyCommas {
+		notes = append(notes, "the documents lack some of the examples' commas, and so will the records")
+	}
 	for _, rival := range fitting {
-		if rival.Kind != chosen.Kind || rival.Kind == Phrase || rival.anchor == chosen.anchor || rival.score < chosen.score-5 {
+		if rival.Kind != chosen.Kind || rival.Kind == Phrase || strings.EqualFold(rival.anchor, chosen.anchor) || rival.score < chosen.score-5 {
 			continue
 		}
 		note := "the examples also fit " + rival.Sentence

@@ -16,6 +16,8 @@ type Guess struct {
 	Type       string `json:"type"`
 	Reason     string `json:"reason"`
 	Transforms []any  `json:"transforms,omitempty"` // to follow those of the tie
+
+	anyCommas bool // the examples may part with commas what the documents part with lines
 }
 
 var (

@@ -47,7 +47,7 @@ func (s *search) labelHosts(w *wanted, seen []sighting) (hosts []*Tie) {
 		for _, host := range s.labelVariants(w, plain) {
 			if hosts = append(hosts, host); hasDigit(label) {
 				loose := host.with("selector", anyNumbers(host.step.Text("selector")))
-				loose.score--
+				loose.score, loose.Sentence = loose.score-1, loose.Sentence+", with any number"
 				hosts = append(hosts, loose)
 			}
 		}
@@ -59,6 +59,10 @@ func (s *search) labelHosts(w *wanted, seen []sighting) (hosts []*Tie) {
 	}
 	if len(hosts) > 0 && w.Place != (layout.Place{}) {
 		return hosts
+	}
+	if opening, _, parted := strings.Cut(strings.Replace(w.Text, "\n", ",", 1), ","); len(seen) == 0 && parted && w.fieldType == "string" {
+		// Beside another column, the lines of an address do not follow one another in any text.
+		seen = sightingsOf(newWanted(Example{Document: w.Document, Place: w.Place, Text: opening}, Guess{Type: "string"}))
 	}
 	for _, at := range seen {
 		for _, label := range at.neighbours() {
@@ -99,9 +103,11 @@ func (s *search) labelVariants(w *wanted, plain *Tie) []*Tie {
 	case at > 0:
 		return []*Tie{counted(plain, ordinal(at), op("nth", "index", float64(at)))}
 	}
-	variants := []*Tie{plain.with("side", "below"), plain.with("side", "right")}
+	below, right := plain.with("side", "below"), plain.with("side", "right")
+	below.Sentence, right.Sentence = "the value below the label "+quote(plain.anchor), "the value to the right of the label "+quote(plain.anchor)
+	variants := []*Tie{below, right}
 	if plain.marked {
-		variants = append(variants, plain.with("ignoreHeadersFooters", false))
+		variants = []*Tie{plain.with("ignoreHeadersFooters", false), below, right}
 	}
 	for _, t := range variants {
 		if t.score -= 4; w.isIn(s.read(t, w.Document)) {
@@ -130,7 +136,9 @@ func ordinal(index int) string {
 func (s sighting) neighbours() (labels []string) {
 	add := func(text string) {
 		text = strings.TrimRight(value.Collapse(text), ":$€£¥ ")
-		if len(text) <= 60 && strings.Count(text, " ") < 7 && hasLetter(text) && !strings.Contains(text, ":") {
+		words := strings.Count(text, " ") + 1
+		isSentence := words > 3 && strings.HasSuffix(text, ".")
+		if len(text) <= 60 && words <= 6 && hasLetter(text) && !strings.Contains(text, ":") && !isSentence {
 			labels = append(labels, text)
 		}
 	}

@@ -70,7 +70,8 @@ func likeness(name, label string) float64 {
 	shared := 0
 	for _, word := range ours {
 		if slices.ContainsFunc(theirs, func(other string) bool {
-			return word == other || min(len(word), len(other)) >= 3 && (strings.HasPrefix(word, other) || strings.HasPrefix(other, word))
+			stem := min(len(word), len(other), 4)
+			return word == other || stem >= 3 && word[:stem] == other[:stem]
 		}) {
 			shared++
 		}

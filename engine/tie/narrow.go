@@ -16,6 +16,10 @@ func (s *search) narrowings(host *Tie, w *wanted) (drafts []*Tie) {
 	text := reading.Text
 	spans := w.in(text, nil)
 	whole := len(spans) == 0 || spans[0] == span{0, len(text)}
+	if !whole && host.Kind == Label && !host.marked && (spans[0].start > len("EUR ") || len(text) > spans[0].end+len(" months")) {
+		doubtful := *host // some text that happens to stand before the line with the value
+		doubtful.score, host = min(host.score, scorePhrase-8), &doubtful
+	}
 	drafts = s.wholes(host, whole, reading.storedText() != text)
 	if whole {
 		return drafts
@@ -67,7 +71,7 @@ func (s *search) sectionParts(host *Tie, w *wanted, text string, at span) (draft
 	if w.isPassage() {
 		for _, phrase := range s.keyPhrases(w) {
 			t := host.matching(sentenceWith(phrase), "the sentence that says "+quote(phrase))
-			t.wording, t.score = phrase, t.score-3+float64(strings.Count(phrase, " "))/2
+			t.wording, t.phrase, t.score = phrase, phrase, t.score-4+telling(phrase)/2
 			drafts = append(drafts, t)
 		}
 	}

@@ -130,7 +130,7 @@ func labelledValue(e Example, click layout.Place, clicked bool) (found layout.Ma
 
 // widenToParagraph takes all of a wrapped paragraph, without a heading that runs into it.
 func widenToParagraph(e Example) Example {
-	w := newWanted(e, "string")
+	w := newWanted(e, Guess{Type: "string"})
 	for _, at := range sightingsOf(w) {
 		line := at.line()
 		text := at.view.String[line.start:line.end]

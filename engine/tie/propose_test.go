@@ -170,3 +170,32 @@ func BenchmarkPick(b *testing.B) {
 		_, _ = tie.Propose(b.Context(), pick, nil)
 	}
 }
+
+func BenchmarkPickInALongDocument(b *testing.B) {
+	var d pdfmake.Document
+	flow := d.Flow()
+	for i := range 2000 {
+		flow.Paragraph(0, pdfmake.Run{Font: pdfmake.Bold(12), Text: fmt.Sprintf("%d. Clause on matter %d", i+1, i*7)})
+		flow.Paragraph(0, pdfmake.Run{Font: pdfmake.Regular(10), Text: fmt.Sprintf("The fee for matter %d is $%d.00. %s", i*7, 100+i, strings.Repeat("It is due at once, and in full. ", 12))})
+	}
+	doc := open(b, "long.pdf", d.Bytes())
+	pick := []tie.Example{{Document: doc, Place: click(b, doc, "The fee")}}
+	_, _ = tie.Propose(b.Context(), pick, nil) // the analysis is kept with the document
+	for b.Loop() {
+		_, _ = tie.Propose(b.Context(), pick, nil)
+	}
+}
+
+func BenchmarkPickInALongSheet(b *testing.B) {
+	var text strings.Builder
+	text.WriteString("Port,Days,Price\n")
+	for i := range 200_000 {
+		fmt.Fprintf(&text, "Port %d,%d,%d.50\n", i, i%9, i)
+	}
+	doc := open(b, "long.csv", text.String())
+	pick := []tie.Example{{Document: doc, Place: layout.Place{Sheet: "long", Cell: "C6"}}}
+	_, _ = tie.Propose(b.Context(), pick, nil)
+	for b.Loop() {
+		_, _ = tie.Propose(b.Context(), pick, nil)
+	}
+}

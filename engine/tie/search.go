@@ -48,6 +48,7 @@ type search struct {
 	examples []*wanted
 	valued   int    // how many examples have a value
 	shape    *shape // of every value, or nil
+	wraps    bool   // lines break inside paragraphs, as in plain text
 	onTrial  bool   // the type names a locale that nobody asked for
 	bound    map[stepRun]any
 }
@@ -60,7 +61,8 @@ type stepRun struct {
 func newSearch(ctx context.Context, name string, as Guess, examples []Example) *search {
 	s := &search{ctx: ctx, name: name, as: as, bound: map[stepRun]any{}}
 	for _, example := range examples {
-		s.examples = append(s.examples, newWanted(example, as.Type))
+		s.examples = append(s.examples, newWanted(example, as))
+		s.wraps = s.wraps || example.Document.Kind == layout.KindText
 	}
 	s.valued = len(s.texts())
 	switch as.Type {
@@ -154,8 +156,12 @@ func (s *search) mostPromising(drafts []*Tie) []*Tie {
 
 func (s *search) draftsFrom(w *wanted) []*Tie {
 	seen := sightingsOf(w)
+	cells, guessFrom := tableHosts(w), seen
+	if w.Place.Cell != "" && slices.ContainsFunc(cells, func(t *Tie) bool { return t.score > scoreLabel }) {
+		guessFrom = nil // a picked cell's row and column say all, and each guess at a label walks the whole sheet
+	}
 	var drafts []*Tie
-	for _, host := range slices.Concat(pathHosts(w), s.labelHosts(w, seen), tableHosts(w), sectionHosts(w, seen)) {
+	for _, host := range slices.Concat(pathHosts(w), s.labelHosts(w, guessFrom), cells, sectionHosts(w, seen)) {
 		drafts = append(drafts, s.narrowings(host, w)...)
 	}
 	return slices.Concat(drafts, s.phrases(seen), s.passages(w))
@@ -194,7 +200,12 @@ func (s *search) judge(t *Tie) {
 			t.verdicts[i] = wrong
 		}
 	}
-	t.score += gainNamed * likeness(s.name, t.anchor)
+	if t.Kind != Phrase {
+		t.score += gainNamed * likeness(s.name, t.anchor)
+	}
+	if t.phrase != "" && t.count(wrong) == 0 && t.count(right) > 0 {
+		t.score -= min(lossRivals, 4*s.echoes(t.phrase))
+	}
 	if rivals {
 		t.score -= lossRivals
 	}
@@ -237,7 +248,15 @@ func (s *search) alternations(ties []*Tie) (joined []*Tie) {
 // isSound reports whether a tie rests on more than one example's chance.
 func (s *search) isSound(t *Tie) bool {
 	hits := t.count(right)
-	return hits >= min(2, s.valued) || hits == 1 && (t.marked || (t.Kind == Label || t.Kind == Section) && likeness(s.name, t.anchor) > 0)
+	switch {
+	case hits >= min(2, s.valued):
+		return true
+	case hits == 0 || t.Warning != "":
+		return false
+	case t.Kind == Label:
+		return t.wording == "" && t.score > scorePhrase+5 && (t.marked || !hasDigit(t.anchor))
+	}
+	return t.Kind == Section && (t.marked && t.wording == "" || likeness(s.name, t.anchor) > 0)
 }
 
 // cover chooses few ties that together give as many examples as any can.
@@ -275,7 +294,10 @@ func either(members []*Tie) *Tie {
 	}
 	joined := members[0].with("selector", strings.Join(selectors, "|"))
 	joined.Sentence = strings.Replace(joined.Sentence, anchors[0], strings.Join(anchors, " or "), 1)
-	joined.score = score - lossAlternation
+	joined.joined = true
+	if joined.score = score - lossAlternation; joined.Kind == Section { // the next document will have yet another, so a phrase serves better
+		joined.score -= lossAlternation
+	}
 	return joined
 }
 

@@ -75,39 +75,3 @@ func (s sighting) sections(doc *layout.Document) (around []*layout.Section) {
 	}
 	return around
 }
-
-// keyPhrases lists the runs of one to three words by which a passage might be known.
-func (s *search) keyPhrases(w *wanted) (phrases []string) {
-	words := strings.Fields(w.folded)
-	if s.valued == 1 {
-		return []string{strings.Join(strings.Fields(w.Text)[:5], " ")}
-	}
-	for start := range words[:min(len(words), 80)] {
-		for end := start + 1; end <= min(len(words), start+3) && lettersOf(words[end-1]) == words[end-1]; end++ {
-			if len(words[start]) > 3 && len(words[end-1]) > 1 && len(strings.Join(words[start:end], "")) > 5 {
-				phrases = append(phrases, strings.Join(words[start:end], " "))
-			}
-		}
-	}
-	return phrases
-}
-
-// sentenceWith matches the whole sentence that holds a phrase, without a clause number before it.
-func sentenceWith(phrase string) string {
-	return `(?:^|\n|[.:] )(?:[\d.]+ |\(\w+\) )?((?:(?!\. (?-i:[A-Z]))[^\n])*?` + Escape(phrase) + `.*?(?:\.(?= (?-i:[A-Z])|\n|$)|(?=\n|$)))`
-}
-
-// passages drafts ties that know a clause or a sentence by a phrase of its own.
-func (s *search) passages(w *wanted) (drafts []*Tie) {
-	if !w.isPassage() {
-		return nil
-	}
-	for _, phrase := range s.keyPhrases(w) {
-		whole := &Tie{Kind: Phrase, ID: ID(phrase, "text"), Sentence: "the clause or paragraph that says " + quote(phrase), anchor: phrase, wording: phrase,
-			step: value.NewObject("kind", "section", "containing", Escape(phrase)), score: scorePhrase + float64(strings.Count(phrase, " "))}
-		sentence := whole.with("match", sentenceWith(phrase))
-		sentence.Sentence, sentence.score = "the sentence that says "+quote(phrase), whole.score-0.5
-		drafts = append(drafts, whole, sentence)
-	}
-	return drafts
-}

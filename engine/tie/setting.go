@@ -32,7 +32,7 @@ type token struct {
 func (t token) isBreak() bool { return t.text == "\n" || t.text == "\t" }
 
 // tokensFrom reads outwards from an offset: backwards for a step of -1.
-func tokensFrom(text string, at, step, count int) (tokens []token) {
+func (s *search) tokensFrom(text string, at, step, count int) (tokens []token) {
 	peek := func() (rune, int) {
 		if step < 0 {
 			return utf8.DecodeLastRuneInString(text[:at])
@@ -52,6 +52,7 @@ func tokensFrom(text string, at, step, count int) (tokens []token) {
 		switch {
 		case size == 0:
 			return append(tokens, token{})
+		case s.wraps && strings.Count(space, "\n") == 1 && isWrap(text, min(at, at-step*len(space))):
 		case strings.Contains(space, "\n"):
 			tokens, space = append(tokens, token{text: "\n"}), ""
 		case strings.Contains(space, "\t"):
@@ -64,6 +65,13 @@ func tokensFrom(text string, at, step, count int) (tokens []token) {
 		tokens = append(tokens, token{word, space != ""})
 	}
 	return tokens
+}
+
+// isWrap reports whether the line that ends at an offset was broken only because it was full.
+func isWrap(text string, end int) bool {
+	const full = 38
+	line := text[strings.LastIndexByte(text[:end], '\n')+1 : end]
+	return len(line) >= full && !strings.ContainsAny(line, "\t:")
 }
 
 // A side is some tokens before or after a value, nearest first.
@@ -136,7 +144,6 @@ func (s side) weight() (weight float64) {
 		case t.text == "" || t.isBreak() && s.before && i > 0 && i == len(s.tokens)-1:
 			weight += 0.75
 		case hasDigit(t.text) || !hasLetter(t.text):
-			weight += 0.1
 		case len(t.text) > 3 || unicode.IsUpper(first):
 			weight++
 		default:
@@ -167,8 +174,8 @@ func sides(tokens []token, before bool, most int) (list []side) {
 
 // settings lists the patterns around a stretch of a text. A short text, such as a label's value, needs little to tell its parts.
 func (s *search) settings(text string, at span, short bool) (list []setting) {
-	left, right := tokensFrom(text, at.start, -1, 16), tokensFrom(text, at.end, 1, 5)
-	capture, what := s.capture(strings.ContainsAny(text[at.start:at.end], "\n\t"))
+	left, right := s.tokensFrom(text, at.start, -1, 16), s.tokensFrom(text, at.end, 1, 5)
+	capture, what := s.capture(!s.wraps && strings.ContainsAny(text[at.start:at.end], "\n\t"))
 	for _, after := range sides(right, false, 5) {
 		for _, before := range sides(left, true, 7) {
 			if loss, ok := s.lossOf(before, after, short); ok {
@@ -190,8 +197,9 @@ func (s *search) gappedSettings(left []token, after side, capture, what string) 
 			nearest := side{left[:near], true}
 			whole := side{slices.Concat(nearest.tokens, anchor.tokens), true}
 			if loss, ok := s.lossOf(whole, after, false); ok && anchor.weight() >= 1.5 && hasLetter(left[from].text) && (near > 0 || s.shape != nil) {
-				pattern := anchor.pattern() + `[^\n]{1,80}?` + strings.TrimPrefix(nearest.pattern(), `\s+`) + capture + after.pattern()
-				list = append(list, settingOf(pattern, what, anchor, after, loss+7-float64(near)))
+				pattern := anchor.pattern() + s.anyCharacter() + `{1,80}?` + strings.TrimPrefix(nearest.pattern(), `\s+`) + capture + after.pattern()
+				told := side{slices.Concat(nearest.tokens, []token{{"…", true}, {anchor.tokens[0].text, true}}, anchor.tokens[1:]), true}
+				list = append(list, settingOf(pattern, what, told, after, loss+7-float64(near)))
 			}
 		}
 	}
@@ -239,11 +247,19 @@ func (s *search) capture(lines bool) (pattern, what string) {
 	for _, text := range s.texts() {
 		longest = max(longest, len(text))
 	}
-	class := `[^\n\t]`
+	class := s.anyCharacter()
 	if lines {
 		class = `[\s\S]`
 	}
 	return fmt.Sprintf("(%s{1,%d}?)", class, 100*(1+longest/30)), "the text"
+}
+
+// anyCharacter stays within a cell or a paragraph.
+func (s *search) anyCharacter() string {
+	if s.wraps {
+		return `[^\t]`
+	}
+	return `[^\n\t]`
 }
 
 func settingOf(pattern, what string, before, after side, loss float64) setting {

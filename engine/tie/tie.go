@@ -64,7 +64,9 @@ type Tie struct {
 
 	anchor   string // the label or heading that it hangs on
 	wording  string // the part of a pattern that was copied from around the value, and that examples must share
+	phrase   string // by which a passage is known
 	marked   bool   // the document itself shows the anchor to be a label or a heading
+	joined   bool   // its selector is several labels or headings
 	score    float64
 	verdicts []verdict // for each example
 }

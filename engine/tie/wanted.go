@@ -24,12 +24,14 @@ type span struct{ start, end int }
 type wanted struct {
 	Example
 	fieldType string
+	anyCommas bool
 	folded    string
 	meanings  []any // several when it can be read in several ways, as 03/04/2026 can; the document decides
 }
 
-func newWanted(example Example, fieldType string) *wanted {
-	w := &wanted{Example: example, fieldType: fieldType, folded: fold(example.Text)}
+func newWanted(example Example, as Guess) *wanted {
+	fieldType := as.Type
+	w := &wanted{Example: example, fieldType: fieldType, anyCommas: as.anyCommas, folded: fold(example.Text)}
 	if number, stored := example.Value.(float64); stored && fieldType == "number" {
 		w.meanings = append(w.meanings, number)
 	}
@@ -67,7 +69,9 @@ func meaningsOf(text, fieldType string) (meanings []any) {
 func (w *wanted) equals(v any) bool {
 	if w.fieldType == "string" || w.fieldType == "url" {
 		got := fold(value.Text(v))
-		return got == w.folded || w.isPassage() && lettersOf(got) == lettersOf(w.folded) || w.fieldType == "url" && got == w.folded+"/"
+		return got == w.folded || w.fieldType == "url" && got == w.folded+"/" ||
+			w.anyCommas && strings.ReplaceAll(got, ", ", " ") == strings.ReplaceAll(w.folded, ", ", " ") ||
+			w.isPassage() && strings.HasSuffix(got, ".") && lettersOf(got) == lettersOf(w.folded)
 	}
 	return slices.ContainsFunc(w.meanings, func(meaning any) bool {
 		want, isNumber := meaning.(float64)
@@ -199,23 +203,20 @@ func joins(a, b rune) bool {
 }
 
 // foldedPrefix gives the length of the start of text that folds to the wanted one, or 0.
-// Space may be missing or added on either side, and a line break may stand for a comma.
+// Space may be missing or added on either side, and may stand for a comma.
 func foldedPrefix(text, folded string) int {
 	rest := text
 	for _, want := range folded {
 		if want == ' ' {
 			continue
 		}
-		if trimmed := strings.TrimLeftFunc(rest, value.IsSpace); want == ',' && strings.HasPrefix(rest, "\n") {
-			continue
-		} else if rest = trimmed; rest == "" {
+		trimmed := strings.TrimLeftFunc(rest, value.IsSpace)
+		switch r, size := utf8.DecodeRuneInString(trimmed); {
+		case size > 0 && foldRune(r) == want:
+			rest = trimmed[size:]
+		case want != ',' || trimmed == rest:
 			return 0
 		}
-		r, size := utf8.DecodeRuneInString(rest)
-		if foldRune(r) != want {
-			return 0
-		}
-		rest = rest[size:]
 	}
 	return len(text) - len(rest)
 }
