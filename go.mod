@@ -2,6 +2,8 @@ module github.com/ocw-doc/ocw-doc
 
 go 1.26.0
 
+ignore node_modules
+
 require (
 	github.com/JohannesKaufmann/html-to-markdown/v2 v2.5.2
 	github.com/andybalholm/cascadia v1.3.5

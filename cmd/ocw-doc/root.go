@@ -15,6 +15,7 @@ func newRoot() *cobra.Command {
 	}
 	addGroup(root, "Recipes:",
 		runCommand(),
+		studioCommand(),
 		validateCommand(),
 		testCommand(),
 		learnCommand(),

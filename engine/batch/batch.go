@@ -25,6 +25,7 @@ type Options struct {
 	FileTimeout time.Duration // 0 is the stated limit
 	FileMemory  int64         // bytes; 0 is the stated limit
 	Stdin       io.Reader     // what the path "-" reads
+	Cache       *Cache        // keeps files parsed from run to run; may be nil
 }
 
 // Lanes is the number of files that are read at once.
@@ -53,6 +54,11 @@ func notADocument(path string) string {
 // Open reads the file at path under the given name, with a memory budget of its own.
 // Closing the document closes the file.
 func (o Options) Open(ctx context.Context, name, path string) (*layout.Document, error) {
+	if o.Cache != nil {
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return o.Cache.open(o, name, path, info)
+		}
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, files.Explain(name, err)
@@ -72,7 +78,14 @@ func (o Options) Open(ctx context.Context, name, path string) (*layout.Document,
 
 // Parse reads a source with a memory budget of its own.
 func (o Options) Parse(ctx context.Context, source layout.Source) (*layout.Document, error) {
-	return document.Read(limits.WithBudget(ctx, o.memory()), source, o.Read)
+	if o.Cache != nil {
+		ctx = o.Cache.ctx
+	}
+	doc, err := document.Read(limits.WithBudget(ctx, o.memory()), source, o.Read)
+	if err == nil && o.Cache != nil {
+		keepSource(doc, source)
+	}
+	return doc, err
 }
 
 func (o Options) memory() int64 { return cmp.Or(o.FileMemory, limits.FileMemory.Max) }

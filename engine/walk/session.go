@@ -37,6 +37,8 @@ type Options struct {
 	Debug      bool // records carry their scope and the mapping's trace
 	Tracing    bool // every event is wanted, not only warnings
 
+	Snapshot *Snapshot
+
 	Browsers              *web.Browsers
 	Solvers               map[string]web.Solver
 	ProfilesDir, StateDir string

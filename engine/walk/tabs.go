@@ -89,6 +89,9 @@ func (w *Walk) tab(ctx context.Context, step *recipe.Step, in *scope) (*web.Tab,
 	if err == nil {
 		slot.tab, err = session.NewTab(ctx)
 	}
+	if err == nil && w.Options.Snapshot != nil {
+		slot.tab.Observe()
+	}
 	if err == nil && step.Type != "goto" && slot.url != "" {
 		err = slot.tab.Return(ctx, w.call(step, in), slot.url)
 	}

@@ -52,7 +52,7 @@ func (e fatalError) Unwrap() error { return e.error }
 
 func (w *Walk) steps(ctx context.Context, steps []*recipe.Step, in *scope) error {
 	for _, step := range steps {
-		if err := w.step(ctx, step, in); err != nil {
+		if err := w.snapshotAfter(ctx, step, in, w.step(ctx, step, in)); err != nil {
 			return err
 		}
 		if w.enough() {

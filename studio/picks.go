@@ -1,0 +1,172 @@
+package studio
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+
+	"github.com/ocw-doc/ocw-doc/engine/tie"
+	"github.com/ocw-doc/ocw-doc/internal/dom"
+	"github.com/ocw-doc/ocw-doc/internal/files"
+	"github.com/ocw-doc/ocw-doc/internal/value"
+	"github.com/ocw-doc/ocw-doc/layout"
+	"github.com/ocw-doc/ocw-doc/studio/pick"
+	"github.com/ocw-doc/ocw-doc/studio/workspace"
+)
+
+// checkedDocuments is how many of a folder's other documents a pick is tried on. The preview tries them all.
+const checkedDocuments = 8
+
+type pickRequest struct {
+	Source  string        `json:"source"`
+	Place   value.Origin  `json:"place"`   // in a PDF, a deck or a sheet; or only a text
+	Element *pick.Element `json:"element"` // in a snapshot
+	// Also is where other documents have the same field.
+	Also []struct {
+		Document string       `json:"document"`
+		Place    value.Origin `json:"place"`
+	} `json:"also"`
+}
+
+func (s *Server) pick(ctx context.Context, request pickRequest) ([]pick.Offer, error) {
+	shown, err := s.sources.get(request.Source)
+	if err != nil {
+		return nil, err
+	}
+	var selectors []pick.Offer
+	if element := request.Element; element != nil {
+		if selectors, err = element.Offers(shown.doc); err != nil || shown.doc.Format == "html" {
+			return selectors, err
+		}
+		if node, _, err := element.Find(shown.doc); err == nil && request.Place.Text == "" {
+			request.Place.Text = value.Collapse(dom.Text(node))
+		}
+	}
+	examples := []tie.Example{exampleAt(shown.doc, request.Place)}
+	for _, also := range request.Also {
+		if i := slices.IndexFunc(shown.documents, func(d workspace.Document) bool { return d.Name == also.Document }); i >= 0 {
+			if doc, err := s.read(shown.documents[i]); err == nil {
+				examples = append(examples, exampleAt(doc, also.Place))
+			}
+		}
+	}
+	ties, err := pick.Ties(ctx, examples, s.others(shown))
+	if len(selectors) > 0 && (len(selectors[0].Chain) > 1 || request.Element.Selector != "") { // a list, or what was asked for
+		return append(selectors, ties...), err
+	}
+	return append(ties, selectors...), err
+}
+
+func exampleAt(doc *layout.Document, at value.Origin) tie.Example {
+	place := layout.Place{Page: at.Page, Slide: at.Slide, Sheet: at.Sheet, Cell: at.Cell, Path: at.Path}
+	if box := at.Box; len(box) == 4 {
+		place.Box = layout.Box{X0: box[0], Y0: box[1], X1: box[0] + box[2], Y1: box[1] + box[3]}
+	}
+	return tie.Example{Document: doc, Place: place, Text: at.Text}
+}
+
+// others gives some of the recipe's other documents, spread evenly over the folder.
+func (s *Server) others(shown *source) (docs []*layout.Document) {
+	rest := slices.DeleteFunc(slices.Clone(shown.documents), func(d workspace.Document) bool { return files.URL(d.Path) == shown.url })
+	count := min(len(rest), checkedDocuments)
+	for i := range count {
+		if doc, err := s.read(rest[i*len(rest)/count]); err == nil { // the preview tells of those that cannot be read
+			docs = append(docs, doc)
+		}
+	}
+	return docs
+}
+
+// prepareToPick analyses the documents that a pick will need, while the user is still reading.
+func (s *Server) prepareToPick(shown *source) {
+	if shown.doc.Kind != layout.KindPDF {
+		return
+	}
+	for _, doc := range append([]*layout.Document{shown.doc}, s.others(shown)...) {
+		_ = safely(func() error { // the pick meets the same errors, and reports them
+			_, _ = doc.Outline()
+			_, _ = doc.Prose()
+			_, _ = doc.Pairs()
+			return nil
+		})
+	}
+}
+
+// A jsonValue is read with its keys in order.
+type jsonValue struct{ any }
+
+func (v *jsonValue) UnmarshalJSON(text []byte) (err error) {
+	v.any, err = value.ParseJSON(string(text))
+	return err
+}
+
+type chain struct{ pick.Chain }
+
+func (c *chain) UnmarshalJSON(text []byte) error {
+	var steps []jsonValue
+	if err := json.Unmarshal(text, &steps); err != nil {
+		return err
+	}
+	for _, step := range steps {
+		object, _ := step.any.(*value.Object)
+		if c.Chain = append(c.Chain, object); object.Text("type") != "extract" {
+			return errors.New("a chain holds extract steps")
+		}
+	}
+	return nil
+}
+
+type tryRequest struct {
+	Source   string `json:"source"`
+	Chain    chain  `json:"chain"`
+	Name     string `json:"name"`
+	Sentence string `json:"sentence"`
+}
+
+// try reads steps that the page has put together, as it does for tables and trees.
+func (s *Server) try(_ context.Context, request tryRequest) (pick.Offer, error) {
+	shown, err := s.sources.get(request.Source)
+	if err != nil {
+		return pick.Offer{}, err
+	}
+	if len(request.Chain.Chain) == 0 {
+		return pick.Offer{}, errors.New("there is no step to try")
+	}
+	return pick.Try(shown.doc, request.Chain.Chain, request.Name, request.Sentence), nil
+}
+
+type marksRequest struct {
+	Source string           `json:"source"`
+	Chains map[string]chain `json:"chains"` // by the path of their last step
+}
+
+func (s *Server) marks(_ context.Context, request marksRequest) (map[string]pick.Reading, error) {
+	shown, err := s.sources.get(request.Source)
+	if err != nil {
+		return nil, err
+	}
+	readings := map[string]pick.Reading{}
+	for path, chain := range request.Chains {
+		readings[path] = pick.Read(shown.doc, chain.Chain)
+	}
+	return readings, nil
+}
+
+type guessRequest []struct {
+	Name   string      `json:"name"`
+	Take   string      `json:"take"`
+	Values []jsonValue `json:"values"`
+}
+
+func guess(_ context.Context, request guessRequest) ([]pick.Guess, error) {
+	guesses := []pick.Guess{}
+	for _, named := range request {
+		var values []any
+		for _, v := range named.Values {
+			values = append(values, v.any)
+		}
+		guesses = append(guesses, pick.GuessType(named.Name, named.Take, values))
+	}
+	return guesses, nil
+}

@@ -1,0 +1,164 @@
+// Package studio is the visual editor for recipes: a server on the loopback interface, and the page
+// that it serves.
+//
+// [Start] listens and [Server.URL] is the address to open. The recipe files are the only state, and
+// every value that the page shows was read by the engine. The page's source is in ui/, and its built
+// files in ui/dist/ are embedded.
+package studio
+
+import (
+	"context"
+	"crypto/rand"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/ocw-doc/ocw-doc/engine"
+	"github.com/ocw-doc/ocw-doc/engine/batch"
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/internal/studiolink"
+	"github.com/ocw-doc/ocw-doc/studio/workspace"
+)
+
+// Options say what to open, and how recipes run.
+type Options struct {
+	Folder string // "" for none: the page then asks for one
+	Port   int    // 0 for a free one
+	// Engine holds for every sample, preview and snapshot. Its sink and its listeners are not used.
+	Engine engine.Options
+	// Warn, if set, hears of what does not keep Studio from working.
+	Warn func(message string)
+}
+
+// A Server is a running Studio.
+type Server struct {
+	ctx     context.Context
+	stop    context.CancelFunc
+	http    *http.Server
+	host    string // 127.0.0.1:port
+	token   string
+	options engine.Options
+	network *fetch.Client // for the assets of snapshots, and the recorder
+
+	workspace  atomic.Pointer[workspace.Workspace]
+	sources    sources
+	pages      pages
+	sampling   atomic.Pointer[string]
+	lastSample atomic.Pointer[keptSample]
+
+	withdraw func()
+	working  sync.WaitGroup
+}
+
+// Start serves until the context ends or the server is closed. The caller closes it.
+func Start(ctx context.Context, options Options) (*Server, error) {
+	s := &Server{options: options.Engine, withdraw: func() {}}
+	if options.Folder != "" {
+		opened, err := workspace.Open(options.Folder)
+		if err != nil {
+			return nil, err
+		}
+		s.workspace.Store(opened)
+	}
+	listener, err := net.Listen("tcp", fmt.Sprintf("127.0.0.1:%d", options.Port))
+	if err != nil {
+		return nil, fmt.Errorf("cannot listen: %w; choose another port", err)
+	}
+	if s.network, err = fetch.New(s.options.Network); err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	secret := make([]byte, 24)
+	_, _ = rand.Read(secret) // it never fails
+	s.host, s.token = listener.Addr().String(), hex.EncodeToString(secret)
+	s.ctx, s.stop = context.WithCancel(ctx)
+	s.options.Documents.Cache, s.options.Documents.Stdin = batch.NewCache(s.ctx), nil
+	s.options.Sink, s.options.OnEvent, s.options.OnWarning = nil, nil, nil
+	s.options.DryRun, s.options.Provenance = true, true
+	s.http = &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return s.ctx }}
+	go func() { _ = s.http.Serve(listener) }() // it ends only by Close
+	if withdraw, err := studiolink.Announce("http://"+s.host, s.token); err == nil {
+		s.withdraw = withdraw
+	} else if options.Warn != nil {
+		options.Warn("agents will not find this Studio: " + err.Error())
+	}
+	return s, nil
+}
+
+// URL is the address of the page, with the token.
+func (s *Server) URL() string { return "http://" + s.host + "/?token=" + s.token }
+
+// Folder is the open folder, or "".
+func (s *Server) Folder() string {
+	if opened := s.workspace.Load(); opened != nil {
+		return opened.Dir
+	}
+	return ""
+}
+
+// Close stops any run or recording, and waits for their browsers to end.
+func (s *Server) Close() error {
+	s.withdraw()
+	s.stop()
+	patience, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	_ = s.http.Shutdown(patience) // what has not ended by then is cut off
+	err := s.http.Close()
+	s.working.Wait()
+	s.network.Close()
+	return err
+}
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /", assets())
+	for path, handler := range map[string]http.HandlerFunc{
+		"workspace":     command(s.describeWorkspace),
+		"folder/open":   command(s.openFolder),
+		"folder/choose": command(chooseFolder),
+		"definitions":   command(definitions),
+		"recipe/read":   command(s.readRecipe),
+		"recipe/save":   command(s.saveRecipe),
+		"recipe/create": command(s.createRecipe),
+		"documents":     command(s.listDocuments),
+		"import":        s.importFile,
+		"locate":        command(s.locate),
+		"probe":         command(s.probe),
+
+		"source":         command(s.openSource),
+		"source/page":    command(s.page),
+		"source/layers":  command(s.layers),
+		"source/outline": command(s.outline),
+		"source/grid":    command(s.grid),
+		"source/rows":    command(s.rows),
+		"source/tree":    command(s.tree),
+		"source/data":    command(s.pageData),
+		"pick":           command(s.pick),
+		"try":            command(s.try),
+		"marks":          command(s.marks),
+		"guess":          command(guess),
+
+		"sample":  stream(s.sample),
+		"preview": command(s.preview),
+		"accept":  command(s.accept),
+		"record":  stream(s.record),
+
+		"watch":        stream(s.watch),
+		"answer":       command(s.answer),
+		"agent/status": command(s.status),
+		"agent/open":   command(s.agentOpen),
+		"agent/pick":   command(s.agentPick),
+		"agent/sample": command(s.agentSample),
+	} {
+		mux.Handle("POST /api/"+path, handler)
+	}
+	mux.HandleFunc("GET /api/export/{format}", s.export)
+	mux.HandleFunc("GET /sources/{source}/file", s.serveFile)
+	mux.HandleFunc("GET /sources/{source}/snapshot", s.serveSnapshot)
+	mux.HandleFunc("GET /sources/{source}/assets/{asset}", s.serveAsset)
+	return mux
+}

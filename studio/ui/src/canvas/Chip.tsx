@@ -1,0 +1,123 @@
+import { GripVertical, TriangleAlert, X } from "lucide-react";
+import { type FormEvent, useState } from "react";
+import type { Offer } from "../api/types";
+import { Button } from "../parts/Button";
+import { useDrag } from "../parts/drag";
+import { Spinner } from "../parts/Empty";
+import { counted, show } from "../recipe/words";
+import { addStaged, addStagedAsNextPage, chosenOffer, unstage } from "../state/pick";
+import { get, put, type Staged, useStudio } from "../state/store";
+import { TableChoices } from "./TableChoices";
+
+const reach = (offer: Offer) =>
+  offer.tried
+    ? `found in ${offer.found} of ${counted(offer.tried, "other")}`
+    : counted(offer.count, "match", "matches");
+
+const preview = ({ value, chain }: Offer) =>
+  Array.isArray(value) && chain.length > 1 ? value.map(show).join("  ·  ") : show(value);
+
+function Ties({ staged }: { staged: Staged }) {
+  const mending = useStudio((state) => state.mending);
+  return (
+    <div className="ties" role="radiogroup" aria-label="What the value is tied to">
+      {staged.offers.map((offer, i) => (
+        <label key={i} title={preview(offer).slice(0, 300)}>
+          <input
+            type="radio"
+            name="tie"
+            checked={i === staged.chosen}
+            onChange={() => put({ staged: { ...staged, chosen: i } })}
+          />
+          <span className="clip grow tie">{offer.sentence}</span>
+          {offer.warning && <TriangleAlert size={13} className="caution" aria-label={offer.warning} />}
+          {mending && <span className="badge">{offer.fitsAll ? "fits both" : "as a fallback"}</span>}
+          <small className={offer.tried && !offer.found ? "caution" : ""}>{reach(offer)}</small>
+        </label>
+      ))}
+    </div>
+  );
+}
+
+function Adding({ staged, offer }: { staged: Staged; offer: Offer }) {
+  const types = useStudio((state) => state.definitions?.types) ?? [];
+  const mending = useStudio((state) => state.mending);
+  const next = useStudio((state) => state.mode === "next");
+  const [typed, setTyped] = useState<{ name?: string; type?: string }>({});
+  const [asField, setAsField] = useState(true);
+  const leadsOn = next || (!staged.table && /next|cursor/i.test(`${offer.name} ${offer.chain.at(-1)?.selector}`));
+  const paged = ["html", "json"].includes(get().source?.format ?? "");
+  const add = (event: FormEvent) => {
+    event.preventDefault();
+    if (next) addStagedAsNextPage();
+    else addStaged({ ...typed, field: asField || staged.table ? "saved" : "none", perRow: asField });
+  };
+  return (
+    <form className="adding" onSubmit={add}>
+      {!mending && !next && !(staged.table && asField) && (
+        <input
+          aria-label="Name"
+          required
+          pattern="[A-Za-z_]\w*"
+          title="Letters, digits and _"
+          value={typed.name ?? offer.name}
+          // Enter then adds the pick, and typing names it.
+          ref={(box) =>
+            void (typed.name === undefined && box?.form?.closest(".chip:not(:focus-within)") && box.select())
+          }
+          onChange={({ target }) => setTyped({ ...typed, name: target.value })}
+        />
+      )}
+      {!mending && !next && !staged.table && asField && (
+        <select
+          aria-label="Type"
+          title={offer.guess.reason}
+          value={typed.type ?? offer.guess.type}
+          onChange={({ target }) => setTyped({ ...typed, type: target.value })}
+        >
+          {types
+            .filter(({ name }) => !["enum", "array", "object"].includes(name))
+            .map(({ name }) => (
+              <option key={name}>{name}</option>
+            ))}
+        </select>
+      )}
+      {!mending && !next && (
+        <label className="check">
+          <input type="checkbox" checked={asField} onChange={() => setAsField(!asField)} />
+          {staged.table ? "A record for each row" : "As a field"}
+        </label>
+      )}
+      <span className="grow" />
+      {leadsOn && paged && !next && <Button onClick={addStagedAsNextPage}>Use as next page</Button>}
+      <Button type="submit" look="primary">
+        {next ? "Use as next page" : mending ? `Use for ${mending.field}` : "Add to recipe"}
+      </Button>
+    </form>
+  );
+}
+
+/** The staged pick: the value that the engine reads, what it is tied to, and the way to add it. */
+export function Chip() {
+  const staged = useStudio((state) => state.staged);
+  const picking = useStudio((state) => state.picking);
+  const drag = useDrag({ staged: true });
+  const offer = chosenOffer(staged);
+  if (!staged || !offer) return null;
+  return (
+    <aside className="chip" aria-label="Staged pick" aria-busy={picking}>
+      <header {...drag}>
+        {picking ? <Spinner /> : <GripVertical size={15} className="muted" aria-hidden />}
+        <output className="grow">{staged.table ? offer.sentence : preview(offer) || "(empty)"}</output>
+        <Button icon={X} label="Drop the pick" onClick={unstage} />
+      </header>
+      {staged.table ? <TableChoices table={staged.table} offer={offer} /> : <Ties staged={staged} />}
+      {offer.warning && <p className="caution">{offer.warning}</p>}
+      <Adding
+        key={JSON.stringify([staged.offers[0]?.chain[0]?.selector, staged.offers[0]?.name])}
+        staged={staged}
+        offer={offer}
+      />
+    </aside>
+  );
+}

@@ -1,0 +1,56 @@
+import { FileWarning, RotateCw } from "lucide-react";
+import { lazy, Suspense, useState } from "react";
+import type { Source } from "../api/types";
+import { Button } from "../parts/Button";
+import { Empty, Spinner } from "../parts/Empty";
+import { showSource } from "../state/refresh";
+import { useStudio } from "../state/store";
+import { Chip } from "./Chip";
+import { ContentBar, type View } from "./ContentBar";
+import { DeckCanvas } from "./deck/DeckCanvas";
+import { Guide } from "./Guide";
+import { PageCanvas } from "./page/PageCanvas";
+import { RecordingBanner } from "./page/RecordingBanner";
+import { SheetCanvas } from "./sheet/SheetCanvas";
+import { TreeCanvas } from "./tree/TreeCanvas";
+
+const PdfCanvas = lazy(() => import("./pdf/PdfCanvas"));
+
+function Canvas({ source, view }: { source: Source; view: View }) {
+  if (source.kind === "pdf") return <PdfCanvas source={source} zoom={view.zoom} />;
+  if (source.kind === "workbook") return <SheetCanvas source={source} />;
+  if (source.deck) return <DeckCanvas deck={source.deck} />;
+  if (source.kind === "json" || source.kind === "xml") return <TreeCanvas source={source} />;
+  return <PageCanvas source={source} view={view} />;
+}
+
+export function Content() {
+  const source = useStudio((state) => state.source);
+  const error = useStudio((state) => state.sourceError);
+  const loading = useStudio((state) => state.loadingSource);
+  const [view, setView] = useState<View>({ zoom: 1, inspect: false, hidden: false });
+  return (
+    <section className="panel content" aria-label="Document">
+      <ContentBar view={view} change={(change) => setView({ ...view, ...change })} />
+      <RecordingBanner />
+      {source && <Guide source={source} />}
+      <div className="stage">
+        <Suspense>{source && <Canvas key={source.key} source={source} view={view} />}</Suspense>
+        {!source && error && !loading && (
+          <Empty icon={FileWarning} title="This cannot be shown">
+            <p className="reason">{error}</p>
+            <Button icon={RotateCw} onClick={() => showSource(true)}>
+              Try again
+            </Button>
+          </Empty>
+        )}
+        {loading && (
+          <div className="loading">
+            <Spinner /> Loading…
+          </div>
+        )}
+      </div>
+      <Chip />
+    </section>
+  );
+}

@@ -1,0 +1,92 @@
+import { ArrowDownToLine } from "lucide-react";
+import type { JsonObject, Offer } from "../api/types";
+import { Button } from "../parts/Button";
+import { Segments } from "../parts/Segments";
+import { show } from "../recipe/words";
+import { attempt, type PickMode, put, type Staged, type TablePick, useStudio } from "../state/store";
+import { changeTable } from "../state/table";
+
+const toggled = (list: string[], item: string) =>
+  list.includes(item) ? list.filter((other) => other !== item) : [...list, item];
+
+const change = (pick: Partial<TablePick>) => attempt(changeTable(pick));
+
+/** The rows of a staged table as the engine regroups them, under the choice of its columns. */
+export function TableChoices({ table, offer }: { table: NonNullable<Staged["table"]>; offer: Offer }) {
+  const mode = useStudio((state) => state.mode);
+  const rows = (offer.value as { rows?: JsonObject[] } | null)?.rows ?? [];
+  return (
+    <>
+      <div className="table-preview">
+        <table>
+          <thead>
+            <tr>
+              {table.columns.map(({ header, name, guess }) => (
+                <th key={name}>
+                  <div className="row">
+                    <label className="check" title={`${header}: ${guess.reason}`}>
+                      <input
+                        type="checkbox"
+                        checked={!table.dropped.includes(header)}
+                        onChange={() => change({ dropped: toggled(table.dropped, header) })}
+                      />
+                      {name} <small>{guess.type}</small>
+                    </label>
+                    <Button
+                      icon={ArrowDownToLine}
+                      label={`Fill ${name} down`}
+                      aria-pressed={table.fillDown.includes(header)}
+                      onClick={() => change({ fillDown: toggled(table.fillDown, header) })}
+                    />
+                  </div>
+                </th>
+              ))}
+            </tr>
+          </thead>
+          <tbody>
+            {rows.map((row, i) => (
+              <tr key={i}>
+                {table.columns.map(({ name }) => (
+                  <td key={name}>{show(row[name])}</td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+      <div className="row table-options">
+        <Segments<PickMode>
+          options={[
+            ["header", "Header row"],
+            ["until", "Last row (until)"],
+          ]}
+          current={mode}
+          choose={(chosen) => put({ mode: chosen })}
+        />
+        <label className="check">
+          Header rows
+          <input
+            type="number"
+            min={1}
+            max={9}
+            value={table.headerRows}
+            onChange={({ target }) => change({ headerRows: Math.max(1, target.valueAsNumber || 1) })}
+          />
+        </label>
+        <label className="check">
+          <input
+            type="checkbox"
+            checked={table.includeHidden}
+            onChange={() => change({ includeHidden: !table.includeHidden })}
+          />
+          Include hidden
+        </label>
+        {table.until && (
+          <Button look="quiet" title="Remove the end" onClick={() => change({ until: undefined })}>
+            until <code>{table.until}</code> ×
+          </Button>
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,125 @@
+import { ChartColumn } from "lucide-react";
+import { useRef } from "react";
+import type { Box, Deck, Slide, Table, Text } from "../../api/types";
+import { Button } from "../../parts/Button";
+import { escapePattern } from "../../recipe/names";
+import { pickPlace, pickProposals } from "../../state/pick";
+import { attempt, get, put } from "../../state/store";
+import { inTableMode, pickTableRow } from "../../state/table";
+import { holds, middle, type Point, touches, union } from "../boxes";
+import { Overlay } from "../Overlay";
+
+const keysOf = (slide: Slide) => (slide.title ? { slide: `^${escapePattern(slide.title)}$` } : {});
+
+function SlideTable({ slide, table }: { slide: Slide; table: Table }) {
+  const rows = [...Map.groupBy(table.cells, (cell) => cell.row).values()];
+  const pick = (row: number) => {
+    const ending = get().mode === "until" && get().staged?.table;
+    const cells = rows[ending || inTableMode() ? row : 0] ?? [];
+    if (!ending) put({ mode: "header" });
+    void attempt(
+      pickTableRow(
+        cells.map(({ text }) => text),
+        keysOf(slide),
+      ),
+    );
+  };
+  return (
+    <table className="slide-table">
+      <tbody>
+        {rows.map((cells, row) => (
+          <tr key={row}>
+            {cells.map((cell) => (
+              <td key={cell.col} colSpan={cell.colEnd - cell.col + 1} rowSpan={cell.rowEnd - cell.row + 1}>
+                <button type="button" onClick={() => pick(row)}>
+                  {cell.text}
+                </button>
+              </td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+function pickChart(slide: Slide, index: number) {
+  const selector = `$.slides[${slide.number - 1}].charts[${index}].series`;
+  const chain = [{ type: "extract", kind: "jsonpath", selector, take: "json" }];
+  const name = slide.charts[index]?.text || "chart";
+  return pickProposals([{ chain, name, sentence: `the series of chart ${index + 1} on slide ${slide.number}` }]);
+}
+
+/** A slide redrawn from its text boxes, with its tables and charts listed below it. */
+export function SlideView({ deck, slide }: { deck: Deck; slide: Slide }) {
+  const anchor = useRef<Box | null>(null);
+  const shapeAt = (point: Point) => slide.shapes.findLast(({ box }) => holds(box, point));
+  const rowOf = ({ box }: Text) =>
+    slide.shapes.filter((other) => touches(other.box, [0, middle(box)[1], deck.width, 0]));
+  const drag = (box: Box) => {
+    anchor.current = box;
+    void attempt(pickPlace({ slide: slide.number, box }));
+  };
+  const click = (point: Point, extend: boolean) => {
+    const shape = shapeAt(point);
+    if (!shape) return;
+    const row = rowOf(shape).sort((a, b) => a.box[0] - b.box[0]);
+    if (inTableMode())
+      void attempt(
+        pickTableRow(
+          row.map(({ text }) => text),
+          { ...keysOf(slide), shapes: true },
+        ),
+      );
+    else drag(extend && anchor.current ? union([anchor.current, shape.box]) : shape.box);
+  };
+  const placed = ([x, y, w, h]: Box) => {
+    const share = (length: number, whole: number) => `${(100 * length) / whole}%`;
+    return {
+      left: share(x, deck.width),
+      top: share(y, deck.height),
+      width: share(w, deck.width),
+      height: share(h, deck.height),
+    };
+  };
+  const listed = [
+    ...slide.tables.map(({ box }) => ({ box, what: "Table" })),
+    ...slide.charts.map(({ box }) => ({ box, what: "Chart" })),
+  ];
+  return (
+    <figure className={slide.hidden ? "hidden" : ""}>
+      <figcaption>
+        Slide {slide.number} {slide.hidden && <span className="badge">hidden</span>}
+      </figcaption>
+      <div className="paper slide" style={{ aspectRatio: deck.width / deck.height }}>
+        {listed.map(({ box, what }, i) => (
+          <div key={i} className="stand-in" style={placed(box)}>
+            {what}, shown below
+          </div>
+        ))}
+        {slide.shapes.map((shape, i) => (
+          <div key={i} className={`shape ${shape.title ? "title" : ""}`} style={placed(shape.box)}>
+            {shape.text}
+          </div>
+        ))}
+        <Overlay
+          {...{ click, drag }}
+          width={deck.width}
+          height={deck.height}
+          label={`Slide ${slide.number}`}
+          flip={(box) => box}
+          isHere={(origin) => origin.slide === slide.number}
+          target={(point) => shapeAt(point)?.box}
+        />
+      </div>
+      {slide.tables.map((table, i) => (
+        <SlideTable key={i} slide={slide} table={table} />
+      ))}
+      {slide.charts.map((chart, i) => (
+        <Button key={i} icon={ChartColumn} onClick={() => attempt(pickChart(slide, i))}>
+          {chart.text || `${chart.type} chart`} <small>{chart.series.join(", ")}</small>
+        </Button>
+      ))}
+    </figure>
+  );
+}

@@ -1,0 +1,55 @@
+import { GlobalWorkerOptions, getDocument, type PDFDocumentProxy, type RenderTask } from "pdfjs-dist";
+import workerUrl from "pdfjs-dist/build/pdf.worker.min.mjs?url";
+import { useEffect, useRef, useState } from "react";
+import type { Source } from "../../api/types";
+
+GlobalWorkerOptions.workerSrc = workerUrl;
+
+/** The file as pdf.js has it, null until then, or "undrawable" for one that only the engine can read. */
+export type Pdf = PDFDocumentProxy | null | "undrawable";
+
+export function usePdf({ key }: Source): Pdf {
+  const [pdf, setPdf] = useState<Pdf>(null);
+  useEffect(() => {
+    const loading = getDocument({ url: `/sources/${key}/file`, isEvalSupported: false, verbosity: 0 });
+    loading.promise.then(setPdf, () => setPdf("undrawable"));
+    return () => void loading.destroy();
+  }, [key]);
+  return pdf;
+}
+
+interface Props {
+  pdf: PDFDocumentProxy;
+  number: number;
+  width: number;
+  turn: number;
+}
+
+/** A page as it is printed. The old picture stays until the new one is whole. */
+export function Picture({ pdf, number, width, turn }: Props) {
+  const holder = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    let task: RenderTask | undefined;
+    let wanted = true;
+    const draw = async () => {
+      const page = await pdf.getPage(number);
+      const rotation = (page.rotate + turn) % 360;
+      const scale = (width * devicePixelRatio) / page.getViewport({ scale: 1, rotation }).width;
+      const viewport = page.getViewport({ scale, rotation });
+      const canvas = Object.assign(document.createElement("canvas"), {
+        width: viewport.width,
+        height: viewport.height,
+      });
+      if (!wanted) return;
+      task = page.render({ canvasContext: canvas.getContext("2d") as CanvasRenderingContext2D, viewport });
+      await task.promise;
+      holder.current?.replaceChildren(canvas);
+    };
+    draw().catch(() => undefined); // it was cancelled, or the engine's boxes must do
+    return () => {
+      wanted = false;
+      task?.cancel();
+    };
+  }, [pdf, number, width, turn]);
+  return <div className="picture" ref={holder} />;
+}

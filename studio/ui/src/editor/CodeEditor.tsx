@@ -1,0 +1,61 @@
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
+import { json, jsonParseLinter } from "@codemirror/lang-json";
+import { bracketMatching, indentOnInput, syntaxHighlighting } from "@codemirror/language";
+import { type Diagnostic, lintGutter, setDiagnostics } from "@codemirror/lint";
+import { highlightSelectionMatches, search, searchKeymap } from "@codemirror/search";
+import { EditorState } from "@codemirror/state";
+import { drawSelection, EditorView, keymap, lineNumbers } from "@codemirror/view";
+import { classHighlighter } from "@lezer/highlight";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { Problem } from "../api/types";
+
+interface Props {
+  name: string;
+  text: string;
+  problems: Problem[];
+  change: (text: string) => void;
+}
+
+// Ctrl+Enter runs a sample, here as everywhere.
+const keys = [...defaultKeymap.filter(({ key }) => key !== "Mod-Enter"), ...historyKeymap, ...searchKeymap];
+
+function diagnosticsOf(view: EditorView, name: string, problems: Problem[]): Diagnostic[] {
+  const syntax = name.endsWith(".json") ? jsonParseLinter()(view) : [];
+  if (syntax.length) return syntax;
+  return problems.map(({ line = 1, path, message }) => {
+    const { from, to, text } = view.state.doc.line(Math.min(line, view.state.doc.lines));
+    return {
+      from: from + text.length - text.trimStart().length,
+      to,
+      severity: "error",
+      message: `${path}: ${message}`,
+    };
+  });
+}
+
+export function CodeEditor({ name, text, problems, change }: Props) {
+  const holder = useRef<HTMLDivElement>(null);
+  const [view, setView] = useState<EditorView | null>(null);
+  const edited = useEffectEvent((typed: string) => typed !== text && change(typed));
+  const initialText = useEffectEvent(() => text);
+  useEffect(() => {
+    const extensions = [
+      [lineNumbers(), lintGutter(), history(), drawSelection(), search({ top: true }), highlightSelectionMatches()],
+      [json(), syntaxHighlighting(classHighlighter), bracketMatching(), indentOnInput(), keymap.of(keys)],
+      EditorState.allowMultipleSelections.of(true),
+      EditorView.lineWrapping,
+      EditorView.contentAttributes.of({ "aria-label": name }),
+      EditorView.updateListener.of((update) => update.docChanged && edited(update.state.doc.toString())),
+    ];
+    const made = new EditorView({ parent: holder.current ?? undefined, doc: initialText(), extensions });
+    setView(made);
+    return () => made.destroy();
+  }, [name]);
+  useEffect(() => {
+    if (!view) return;
+    if (view.state.doc.toString() !== text)
+      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
+    view.dispatch(setDiagnostics(view.state, diagnosticsOf(view, name, problems)));
+  }, [view, name, text, problems]);
+  return <div className="code" ref={holder} />;
+}

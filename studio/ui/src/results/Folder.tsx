@@ -1,0 +1,138 @@
+import { Check, FolderSearch, RotateCw } from "lucide-react";
+import { useMemo } from "react";
+import { call } from "../api/client";
+import type { FolderDocument, PreviewRow } from "../api/types";
+import { Button } from "../parts/Button";
+import { Empty, Spinner } from "../parts/Empty";
+import { Virtual } from "../parts/Virtual";
+import { set } from "../recipe/edits";
+import { type Flag, judge } from "../recipe/odd";
+import { counted, show } from "../recipe/words";
+import { edit, saved } from "../state/recipe";
+import { runPreview, showDocument } from "../state/refresh";
+import { attempt, get, put, useStudio } from "../state/store";
+
+async function accept({ name, accepted, changed }: PreviewRow) {
+  await saved();
+  await call("accept", { recipe: get().disk?.input.name, document: name, accepted: !accepted || changed.length > 0 });
+  await runPreview();
+}
+
+/** Opens a document at a value. For one that stands out, the next pick mends its field. */
+async function look(row: PreviewRow, field: string, flag: Flag | undefined, others: PreviewRow[]) {
+  const origin = row.origins?.[field];
+  const usualPage = others.find((other) => other.origins?.[field])?.origins?.[field]?.page === 1 ? { page: 1 } : null;
+  await showDocument(row.name, origin ?? usualPage);
+  put({ staged: null, mode: "value", mending: flag ? { field, wasMissing: flag.kind === "missing" } : null });
+}
+
+/** A start point for each folder and extension, so that files added later are read too. */
+const startsFor = (documents: FolderDocument[]) =>
+  [...new Set(documents.map(({ url }) => url.replace(/[^/:]*(\.\w+)$/, "*$1")))].map((url) => ({ url }));
+
+export function FolderActions() {
+  const documents = useStudio((state) => state.documents);
+  const busy = useStudio((state) => state.previewing);
+  const started = useStudio((state) => Boolean(state.input?.start));
+  const accepted = useStudio((state) => state.preview?.filter((row) => row.accepted).length ?? 0);
+  const named = documents.filter(({ inRecipe }) => inRecipe).length;
+  return (
+    <>
+      <span className="status summary" aria-busy={busy}>
+        {busy && <Spinner />} {accepted > 0 && `${accepted} accepted as samples`}
+      </span>
+      {started && named < documents.length && (
+        <Button
+          title={`The recipe starts from ${named} of them`}
+          onClick={() => edit(set("input", ["start"], startsFor(documents)))}
+        >
+          Read all {documents.length} in the recipe
+        </Button>
+      )}
+      <Button icon={RotateCw} label="Refresh the preview" onClick={() => attempt(runPreview())} />
+    </>
+  );
+}
+
+export function Folder() {
+  const rows = useStudio((state) => state.preview);
+  const output = useStudio((state) => state.output);
+  const shown = useStudio((state) => state.source?.name);
+  const columns = useMemo(
+    () => Object.keys(output?.fields ?? {}).map((field) => ({ field, flagOf: judge(rows ?? [], field) })),
+    [rows, output],
+  );
+  if (!rows || !columns.length) {
+    return (
+      <Empty icon={FolderSearch} title="Every document of the folder, field by field">
+        <p>
+          {columns.length
+            ? "Refresh the preview to run the recipe on them all."
+            : "Pick a value, and see at once what the others give."}
+        </p>
+      </Empty>
+    );
+  }
+  const header = (
+    <div className="grid-row head">
+      <span className="number" title="Accepted rows become samples for ocw-doc test">
+        OK
+      </span>
+      <span className="name">Document</span>
+      {columns.map(({ field, flagOf }) => (
+        <span key={field}>
+          {field}{" "}
+          <small>{`${rows.filter((row) => row.data && flagOf(row)?.kind !== "missing").length}/${rows.length}`}</small>
+        </span>
+      ))}
+    </div>
+  );
+  const gridRow = (index: number) => {
+    const row = rows[index] as PreviewRow;
+    return (
+      <div className={`grid-row ${row.name === shown ? "current" : ""}`} data-document={row.name}>
+        <span className="number">
+          <Button
+            className="accept"
+            icon={Check}
+            label={`Accept ${row.name}`}
+            aria-pressed={row.accepted && !row.changed.length}
+            disabled={!row.records}
+            onClick={() => attempt(accept(row))}
+          />
+        </span>
+        <button type="button" className="name" title={row.name} onClick={() => showDocument(row.name)}>
+          {row.records > 1 && (
+            <span className="badge" title={counted(row.records, "record")}>
+              {row.records}
+            </span>
+          )}{" "}
+          {row.name}
+        </button>
+        {!row.data && (
+          <span className="whole problem" title={row.error}>
+            {row.error ?? "It gave no record."}
+          </span>
+        )}
+        {row.data &&
+          columns.map(({ field, flagOf }) => {
+            const [flag, text] = [flagOf(row), show(row.data?.[field])];
+            const words = flag?.kind === "wrong" ? text || row.origins?.[field]?.text || "rejected" : text;
+            return (
+              <button
+                type="button"
+                key={field}
+                data-field={field}
+                className={`flag-${flag?.kind}`}
+                title={flag?.reason ?? text.slice(0, 400)}
+                onClick={() => look(row, field, flag, rows)}
+              >
+                {flag?.kind === "missing" ? <span className="missing">missing</span> : words.slice(0, 200)}
+              </button>
+            );
+          })}
+      </div>
+    );
+  };
+  return <Virtual className="grid" count={rows.length} height={30} header={header} row={gridRow} />;
+}

@@ -1,0 +1,33 @@
+import { TriangleAlert, X } from "lucide-react";
+import { Button } from "../parts/Button";
+import { saveNow, settleConflict } from "../state/recipe";
+import { attempt, dismiss, useStudio } from "../state/store";
+
+export function Notices() {
+  const notices = useStudio((state) => state.notices);
+  return (
+    <div className="notices" aria-live="polite">
+      {notices.map(({ id, text, problem }) => (
+        <div key={id} className="notice" role={problem ? "alert" : undefined}>
+          {problem && <TriangleAlert size={15} />}
+          <span>{text}</span>
+          <Button icon={X} label="Dismiss" onClick={() => dismiss(id)} />
+        </div>
+      ))}
+    </div>
+  );
+}
+
+export function SaveProblem() {
+  const { state, message } = useStudio((studio) => studio.save);
+  if (state !== "conflict" && state !== "failed") return null;
+  return (
+    <div className="banner warning" role="alert">
+      <TriangleAlert size={15} />
+      <span className="grow">{message}. Your edit is kept here, and has not been written.</span>
+      {state === "failed" && <Button onClick={saveNow}>Try again</Button>}
+      {state === "conflict" && <Button onClick={() => attempt(settleConflict(true))}>Keep mine</Button>}
+      <Button onClick={() => attempt(settleConflict(false))}>Use the disk’s</Button>
+    </div>
+  );
+}
