@@ -116,7 +116,7 @@ func (r *runner) commitFile(s *stage, file File, entry *state.Entry, result *Fil
 			after := run.report.Counts
 			report.Records += after.Emitted + after.Skipped + after.Duplicates - before.Emitted - before.Skipped - before.Duplicates
 			report.Rejected += after.Rejected - before.Rejected
-			whole = whole && !run.full() && !run.sampled(0)
+			whole = whole && !part.Tally.Unhelped && !run.full() && !run.sampled(0)
 		}
 		return whole, nil
 	})

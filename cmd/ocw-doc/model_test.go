@@ -105,3 +105,12 @@ func TestTheAgentIsResumedByItsID(t *testing.T) {
 	testenv.Has(t, d.read("a.csv"), "url,price", "/kettle,12.5")
 	testenv.Has(t, d.run(1, "agent", "--resume", id), "no unfinished run")
 }
+
+func TestAResumedRunAsksForTheDocumentsThatGotNoHelp(t *testing.T) {
+	d := newDesk(t, `{"governingLaw": {"quote": "Ruled by Utopia", "value": "Utopia"}}`)
+	d.write("a.md", "# Lease\n\nRuled by Utopia.\n")
+	d.write("b.md", "# Deed\n\nRuled by Utopia.\n")
+	run := []string{"run", testenv.Root("examples", "agreements"), "--in", "*.md", "--model", "m1", "--max-model-calls", "1", "--out", "a.jsonl", "--append", "--resume"}
+	testenv.Has(t, d.run(1, run...)+d.read("a.jsonl"), "budget is spent", `"governingLaw":null`)
+	testenv.Has(t, d.run(0, run...)+d.read("a.jsonl"), "1 unchanged", `"Lease"`, `"Deed"`, `!"governingLaw":null`)
+}

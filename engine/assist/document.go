@@ -19,7 +19,7 @@ import (
 // Propose makes an Assistant an engine.Proposer. It asks for all the missed fields in one call, or
 // one for each part of a long document. An answer is kept only if its quote is found in the
 // document, and the value is then the document's own text, with its origin and the model's name.
-func (a *Assistant) Propose(ctx context.Context, doc *layout.Document, missed []*mapping.Field, warn func(string)) map[string]any {
+func (a *Assistant) Propose(ctx context.Context, doc *layout.Document, missed []*mapping.Field, warn func(string)) (map[string]any, error) {
 	found := map[string]any{}
 	text, err := batch.SearchText(doc)
 	if int64(len(text)) > limits.ModelDocument.Max {
@@ -36,10 +36,7 @@ func (a *Assistant) Propose(ctx context.Context, doc *layout.Document, missed []
 		})
 		missed = slices.DeleteFunc(missed, func(f *mapping.Field) bool { return found[f.Name] != nil && f.Items == nil })
 	}
-	if err != nil {
-		warn("no help from the model: " + err.Error())
-	}
-	return found
+	return found, err
 }
 
 // nextPart cuts a text at the end of a line. The rest starts a little earlier, so that a passage across the cut is seen whole.

@@ -28,7 +28,8 @@ const (
 	})`
 )
 
-var errNotAPage = errors.New("it is a file, not a page")
+// ErrNotAPage is the error of [Tab.Goto] for a file, which is to be fetched without the browser.
+var ErrNotAPage = errors.New("it is a file, not a page")
 
 // browsers are a loader's: one for each tier, with a session in it for each proxy.
 type browsers struct {
@@ -190,7 +191,7 @@ func (t *Tab) visit(ctx context.Context, url string, permitted hop) (*fetch.Resp
 	}
 	response, err := t.tab.Load(ctx, url, browser.Commit)
 	if errors.Is(err, browser.ErrDownload) || err == nil && response != nil && response.Err() == nil && !isHTML(response) {
-		return nil, errNotAPage
+		return nil, ErrNotAPage
 	} else if err != nil {
 		return nil, err
 	}

@@ -122,7 +122,7 @@ func (l *Loader) loadAt(ctx context.Context, tier Tier, url string, how Load, gu
 	}
 	if tier > TierHTTP && !isDocumentURL(url) {
 		response, err := l.render(ctx, tier, url, how.Actions, permitted)
-		if !errors.Is(err, errNotAPage) {
+		if !errors.Is(err, ErrNotAPage) {
 			return response, err
 		}
 	}

@@ -90,6 +90,3 @@ func RecordOf(page *Page, data *value.Object) Record {
 	record.stamp(page.URL, nil)
 	return record
 }
-
-// ErrNotAPage is the error of [Tab.Goto] for a file, which is to be fetched without the browser.
-var ErrNotAPage = errNotAPage

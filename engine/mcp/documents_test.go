@@ -99,6 +99,14 @@ func TestReadGivesTheOutlineThenASection(t *testing.T) {
 	testenv.Has(t, c.call("read", "path", write(t, "a.csv", "a,b\n1,2\n")), "a\tb\n1\t2")
 }
 
+func TestReadTakesANumberOnlyForAClauses(t *testing.T) {
+	c, path := connect(t, mcp.Options{}), filepath.Join(agreements, "documents", "supply-agreement.pdf")
+	for _, section := range []string{"3", "Section 3", "3. Term"} {
+		testenv.Has(t, c.call("read", "path", path, "section", section), "> 3 Term\n\nThis Agreement runs")
+	}
+	testenv.Has(t, c.call("read", "path", path, "section", "3.1"), "ERROR", "no section") // a price has these digits
+}
+
 func TestReadGivesARangeOfPagesOfAFileOrAURL(t *testing.T) {
 	var d pdfmake.Document
 	for _, word := range []string{"Alpha comes first.", "Beta is next.", "Gamma ends it."} {

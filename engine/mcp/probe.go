@@ -3,10 +3,12 @@ package mcp
 import (
 	"cmp"
 	"context"
+	"errors"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/ocw-doc/ocw-doc/engine/probe"
+	"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
 func (s *server) probe(ctx context.Context, _ *call, in struct {
@@ -15,6 +17,9 @@ func (s *server) probe(ctx context.Context, _ *call, in struct {
 	reach
 }) (*sdk.CallToolResult, error) {
 	running, err := s.optionsFor(in.reach)
+	if in.URL == files.Stdin {
+		err = errors.New("url cannot name standard input")
+	}
 	if err = cmp.Or(err, s.local(isLocal(in.URL), "a local document")); err != nil {
 		return nil, err
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
@@ -151,33 +150,6 @@ func (w *headWriter) Write(p []byte) (int, error) {
 	}
 	w.room -= len(p)
 	return w.text.Write(p)
-}
-
-func sectionsOf(doc *layout.Document, wanted string) (string, error) {
-	quoted := strings.Join(strings.Fields(regexp.QuoteMeta(strings.Trim(wanted, "#. "))), `\.?\s+`)
-	for _, form := range []string{`^%s\W*$`, `^(?:\pL+ )?%s\.?\s`, `%s`} { // the heading, its number, a part of it
-		pattern, err := regexp.Compile("(?i)" + fmt.Sprintf(form, quoted))
-		if err != nil {
-			return "", err
-		}
-		found, err := doc.Sections(layout.SectionQuery{Heading: pattern})
-		var text strings.Builder
-		for _, clause := range found.Clauses {
-			heading := wanted
-			if clause.Section != nil {
-				heading = clause.Section.Path()
-			}
-			fmt.Fprintf(&text, "## %s\n\n%s\n\n", heading, clause.Text)
-		}
-		if err != nil || text.Len() > 0 {
-			return text.String(), err
-		}
-	}
-	var nearest []string
-	for _, section := range doc.NearestSections(wanted, 5) {
-		nearest = append(nearest, section.Heading)
-	}
-	return "", fmt.Errorf("no section %q has any text; %s", wanted, strings.Join(append([]string{"see the outline"}, nearest...), ", or try "))
 }
 
 func pageCount(doc *layout.Document) int {

@@ -16,7 +16,8 @@ import (
 // It is called from several goroutines.
 type Proposer interface {
 	// Propose gives sourced text, or a list of it, by field name. Each origin names a model.
-	Propose(ctx context.Context, doc *layout.Document, missed []*mapping.Field, warn func(string)) map[string]any
+	// An error says that asking later may give more: the record is written, and a resumed run reads the file again.
+	Propose(ctx context.Context, doc *layout.Document, missed []*mapping.Field, warn func(string)) (map[string]any, error)
 	// ID differs between proposers that would give different values.
 	ID() string
 }
@@ -37,7 +38,14 @@ func (w *Walk) proposerFor(ctx context.Context, in *scope) func([]*mapping.Field
 		return nil
 	}
 	return func(missed []*mapping.Field) map[string]any {
-		return w.Options.Proposer.Propose(ctx, doc, missed, in.WarnOfProposal)
+		proposals, err := w.Options.Proposer.Propose(ctx, doc, missed, in.WarnOfProposal)
+		if err != nil {
+			in.WarnOfProposal("no help: " + err.Error())
+			w.mu.Lock()
+			defer w.mu.Unlock()
+			w.tally.Unhelped = true
+		}
+		return proposals
 	}
 }
 

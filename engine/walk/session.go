@@ -107,6 +107,7 @@ type Tally struct {
 	StepsSkipped int      `json:"stepsSkipped,omitempty"`
 	Captchas     Captchas `json:"captchas,omitzero"`
 	EmptyExtract string   `json:"emptyExtract,omitempty"` // the first step with "many" that found nothing
+	Unhelped     bool     `json:"unhelped,omitempty"`     // the proposer could not be asked
 
 	// For a recipe with once.
 	Ledger    ledger.State `json:"ledger,omitempty"`
