@@ -91,12 +91,12 @@ func packageFormat(parts *opc.Package) format {
 func openCompound(ctx context.Context, source layout.Source, password string) (unwrapped, error) {
 	streams, err := opc.CompoundStreams(source)
 	switch {
+	case streams["encryptedpackage"] != nil: // first, as it may come with a note for old programs
+		return openPackage(ctx, source, password)
 	case streams["worddocument"] != nil:
 		return unwrapped{}, oldFormat("Word 97-2003 (.doc)", "docx")
 	case streams["powerpoint document"] != nil:
 		return unwrapped{}, oldFormat("PowerPoint 97-2003 (.ppt)", "pptx")
-	case streams["encryptedpackage"] != nil:
-		return openPackage(ctx, source, password)
 	case streams["workbook"] != nil, streams["book"] != nil:
 		return unwrapped{Source: source, signed: formatWorkbook}, nil
 	case err != nil && formatOfName(source.Name) != formatWorkbook: // that reader may still make sense of it

@@ -20,6 +20,8 @@ type Slide struct {
 	Tables []*Table
 	Charts []Chart
 	Notes  string
+
+	Comments []Annotation
 }
 
 // A Shape is a box of text. Y0 is its top edge.

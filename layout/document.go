@@ -51,6 +51,8 @@ type Document struct {
 	Tree       any                        // JSON, JSON Lines and YAML
 	Properties func() (Properties, error) // what lies outside the body
 
+	ShowHidden bool // the text of a workbook has its hidden sheets, rows and columns
+
 	Closer io.Closer // what Close releases
 
 	ctx      context.Context // pages are read long after the reader has returned

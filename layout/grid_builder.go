@@ -18,8 +18,6 @@ const (
 	sampledRows = 20
 	// titleLines is how many lines may stand between a title and its header.
 	titleLines = 4
-	// namedRagged is how many uneven rows of a CSV are reported one by one.
-	namedRagged = 5
 )
 
 // A tableBuilder takes a table's rows as a search meets them.
@@ -29,14 +27,17 @@ type tableBuilder struct {
 
 	top        []GridCell // the row that matched
 	names      [][]string // by column, top to bottom
+	width      int        // of the widest row of the header
 	headerLeft int
 	afterGap   bool
+	afterLine  bool // the last row held one value, as a title does
 	bodyRows   int
 	cellCount  int
 	used       ColumnSet
 	figures    ColumnSet
-	ragged     int
-	isTitle    bool // it turned out to be only the title of the next table
+	short      int   // rows of a CSV that lack fields
+	shifted    error // the first that has too many
+	isTitle    bool  // it turned out to be only the title of the next table
 }
 
 func newTableBuilder(q *TableQuery, g *grid, b band, row *gridRow) *tableBuilder {
@@ -74,24 +75,35 @@ func (t *tableBuilder) take(row *gridRow) bool {
 		return false
 	}
 	if header := t.query.Header; header != nil && t.mayBeHeader(t.band.of(row.cells)) && header.MatchString(row.plainText(t.band)) {
-		t.yieldTo(row)
-		return false
+		return t.meetHeader(row)
 	}
 	t.addBody(row)
 	return true
 }
 
-// yieldTo ends the table at another's header. Where only one table is wanted, a title that the
-// pattern happens to match is not it, and rows under a repeated header are not lost unsaid.
-func (t *tableBuilder) yieldTo(header *gridRow) {
+// meetHeader reports whether the table goes on under a row that is a header. Where only one table
+// is wanted, it does if its own header comes again amid the rows, as in exports that were joined,
+// and a title that the pattern happens to match is not that table.
+func (t *tableBuilder) meetHeader(header *gridRow) bool {
 	if !t.query.First {
-		return
+		return false
 	}
 	cells := t.band.of(header.cells)
 	t.isTitle = t.onlyLines() && !isLone(cells)
-	if slices.EqualFunc(cells, t.top, func(a, b GridCell) bool { return a.SheetCell == b.SheetCell }) {
-		t.Warnings = append(t.Warnings, fmt.Sprintf(`%s: the header comes again in row %d, which ends the table; "many": true reads the rest`, t.Name, header.index+1))
+	if !slices.EqualFunc(cells, t.top, sameHeading) {
+		return false
 	}
+	if t.afterGap || t.afterLine && !isLone(cells) {
+		t.Warnings = append(t.Warnings, fmt.Sprintf(`%s: another table with this header starts in row %d; "many": true reads each`, t.Name, header.index+1))
+		return false
+	}
+	t.headerLeft = max(t.query.HeaderRows, 1)
+	t.addHeader(header)
+	return true
+}
+
+func sameHeading(a, b GridCell) bool {
+	return a.Kind == b.Kind && a.Number == b.Number && strings.EqualFold(a.Text, b.Text)
 }
 
 // onlyLines reports whether the table so far is no more than a few lines of one cell each.
@@ -99,9 +111,11 @@ func (t *tableBuilder) onlyLines() bool {
 	return t.bodyRows <= titleLines && isLone(t.top) && !slices.ContainsFunc(t.held, func(row []GridCell) bool { return !isLone(row) })
 }
 
+func isFilled(c GridCell) bool { return c.Kind != CellEmpty }
+
 // isLone reports whether a row holds one value, which may be merged across it.
 func isLone(cells []GridCell) bool {
-	first := slices.IndexFunc(cells, func(c GridCell) bool { return c.Kind != CellEmpty })
+	first := slices.IndexFunc(cells, isFilled)
 	return !slices.ContainsFunc(cells, func(c GridCell) bool { return c.Kind != CellEmpty && c.Col != cells[first].Col })
 }
 
@@ -114,7 +128,7 @@ func (t *tableBuilder) mayBeHeader(cells []GridCell) bool {
 		switch {
 		case cell.Kind == CellEmpty:
 			continue
-		case i < len(t.top) && cell.Kind == t.top[i].Kind && cell.Number == t.top[i].Number && strings.EqualFold(cell.Text, t.top[i].Text):
+		case i < len(t.top) && sameHeading(*cell, t.top[i]):
 			sameTitle = sameTitle || filled == 0
 			shared++
 		case !cell.IsFigure():
@@ -157,7 +171,11 @@ func (c *SheetCell) IsFigure() bool {
 }
 
 func (t *tableBuilder) addHeader(row *gridRow) {
-	t.headerLeft--
+	if t.headerLeft--; t.bodyRows > 0 {
+		t.repeats = append(t.repeats, row.index)
+		return
+	}
+	t.width = max(t.width, len(t.band.of(row.cells)))
 	for i, cell := range t.band.of(row.cells) {
 		if i == len(t.names) {
 			t.names = append(t.names, nil)
@@ -173,7 +191,7 @@ func (t *tableBuilder) addBody(row *gridRow) {
 	if t.bodyRows++; t.bodyRows == 1 {
 		t.firstRow = row.index
 	}
-	t.lastRow, t.afterGap = row.index, false
+	t.lastRow, t.afterGap, t.afterLine = row.index, false, t.query.First && isLone(cells)
 	for i := range cells {
 		if cells[i].Kind == CellEmpty {
 			continue
@@ -182,8 +200,8 @@ func (t *tableBuilder) addBody(row *gridRow) {
 			t.figures.Add(i)
 		}
 	}
-	if row.line > 0 && len(cells) != len(t.top) {
-		t.noteRagged(row.line, cells)
+	if row.line > 0 && len(cells) != t.width {
+		t.checkWidth(row.line, cells)
 	}
 	if t.cellCount += len(cells); t.cellCount > heldCells {
 		t.held, t.Large = nil, true
@@ -192,24 +210,10 @@ func (t *tableBuilder) addBody(row *gridRow) {
 	}
 }
 
-// noteRagged reports a CSV row whose fields may have shifted. Empty fields at the end do no harm.
-func (t *tableBuilder) noteRagged(line int, cells []GridCell) {
-	short, long := cells, t.top
-	if len(short) > len(long) {
-		short, long = long, short
-	}
-	if !slices.ContainsFunc(long[len(short):], func(c GridCell) bool { return c.Kind != CellEmpty }) {
-		return
-	}
-	if t.ragged++; t.ragged <= namedRagged {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("line %d has %d fields and its header has %d; check it for a missing or unquoted delimiter", line, len(cells), len(t.top)))
-	}
-}
-
 // finish names the columns, and gives the bytes that the table holds.
 func (t *tableBuilder) finish() int64 {
-	if t.ragged > namedRagged {
-		t.Warnings = append(t.Warnings, fmt.Sprintf("%d more lines do not have the %d fields of their header", t.ragged-namedRagged, len(t.top)))
+	if t.short > namedShort {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("%d more lines do not have the %d fields of their header", t.short-namedShort, t.width))
 	}
 	repeats := map[string]int{}
 	for i := range max(len(t.names), len(t.used)) {

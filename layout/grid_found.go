@@ -12,11 +12,12 @@ type FoundTable struct {
 	Title    string // the first cell of its header
 	Columns  []FoundColumn
 	Large    bool     // its rows are not held, so each walk reads them from the document
-	Warnings []string // about uneven rows of a CSV, or a repeated header
+	Warnings []string // about short rows of a CSV, or another table with its header
 
 	grid              *grid
 	band              band
 	firstRow, lastRow int
+	repeats           []int // the rows between them that repeat the header
 	held              [][]GridCell
 }
 
@@ -31,7 +32,8 @@ type FoundColumn struct {
 func (t *FoundTable) EachRow(yield func([]GridCell) bool) error {
 	if t.Large {
 		return t.grid.walk(t.firstRow, func(row *gridRow) bool {
-			return row.index <= t.lastRow && (row.firstStored(t.band) == nil || yield(t.band.of(row.cells)))
+			_, repeated := slices.BinarySearch(t.repeats, row.index)
+			return row.index <= t.lastRow && (repeated || row.firstStored(t.band) == nil || yield(t.band.of(row.cells)))
 		})
 	}
 	for _, row := range t.held {

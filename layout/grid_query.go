@@ -1,6 +1,7 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ocw-doc/ocw-doc/internal/limits"
@@ -177,8 +178,8 @@ func (s *gridSearch) end(l *lane) {
 	}
 	if l.table.isTitle {
 		s.found = slices.DeleteFunc(s.found, func(t *FoundTable) bool { return t == l.table.FoundTable })
-	} else if err := s.charge(l.table.finish()); err != nil {
-		s.err = err
+	} else {
+		s.err = cmp.Or(s.err, l.table.shifted, s.charge(l.table.finish()))
 	}
 	l.table = nil
 }

@@ -16,7 +16,7 @@ type deckView struct{ flowView }
 // longestTitle is the most bytes that a plain text box may have and still head a slide with no title.
 const longestTitle = 100
 
-// blocks gives each slide as a section. Hidden slides and notes lie outside the body.
+// blocks gives each slide as a section. Hidden slides, notes and comments lie outside the body.
 func (v deckView) blocks() (blocks []Block, err error) {
 	for _, slide := range v.d.Deck.Slides {
 		start, place, number := len(blocks), Place{Slide: slide.Number}, strconv.Itoa(slide.Number)
@@ -29,6 +29,9 @@ func (v deckView) blocks() (blocks []Block, err error) {
 		}
 		if slide.Notes != "" {
 			blocks = append(blocks, Block{Role: RoleNote, Part: "notes-" + number, Text: "Notes: " + slide.Notes, Place: place})
+		}
+		for i, comment := range slide.Comments {
+			blocks = append(blocks, Block{Role: RoleComment, Part: "comment-" + number + "-" + strconv.Itoa(i+1), Number: "[comment]", Text: comment.Text, Place: place})
 		}
 	}
 	return blocks, nil
@@ -53,13 +56,7 @@ func (s *Slide) blocks() (blocks []Block) {
 		blocks = append(blocks, Block{Role: RoleTable, Table: table, Place: table.Place})
 	}
 	for i, chart := range s.Charts {
-		place := Place{Slide: s.Number, Box: chart.Box}
-		if chart.Title != "" {
-			blocks = append(blocks, Block{Text: chart.Title, Place: place})
-		}
-		if len(chart.Series) > 0 {
-			blocks = append(blocks, Block{Role: RoleTable, Table: chart.table("chart "+strconv.Itoa(i+1), place), Place: place})
-		}
+		blocks = append(blocks, chart.Blocks("chart "+strconv.Itoa(i+1), Place{Slide: s.Number, Box: chart.Box})...)
 	}
 	slices.SortStableFunc(blocks, func(a, b Block) int { return a.Place.Box.ReadingOrder(b.Place.Box) })
 	if title < 0 {
@@ -67,6 +64,17 @@ func (s *Slide) blocks() (blocks []Block) {
 	}
 	shape := s.Shapes[title]
 	return slices.Insert(blocks, 0, Block{Role: RoleHeading, Level: 1, Text: value.Collapse(shape.Text), Place: Place{Slide: s.Number, Box: shape.Box}})
+}
+
+// Blocks gives a chart as its title and a table of its values.
+func (c Chart) Blocks(name string, place Place) (blocks []Block) {
+	if c.Title != "" {
+		blocks = append(blocks, Block{Text: c.Title, Place: place})
+	}
+	if len(c.Series) > 0 {
+		blocks = append(blocks, Block{Role: RoleTable, Table: c.table(name, place), Place: place})
+	}
+	return blocks
 }
 
 // table lays a chart out with a row for each category and a column for each series.
@@ -149,9 +157,8 @@ func (v deckView) data() (any, error) {
 
 func textData(text string) any { return text }
 
-// withoutEmpty makes an object that lacks the optional member if its text is empty.
-func withoutEmpty(optional string, pairs ...any) any {
-	object := value.NewObject(pairs...)
+// withoutEmpty drops the optional member if its text is empty.
+func withoutEmpty(optional string, object *value.Object) any {
 	if object.Text(optional) == "" {
 		return object.Without(optional)
 	}
@@ -159,13 +166,17 @@ func withoutEmpty(optional string, pairs ...any) any {
 }
 
 func slideData(s *Slide) any {
-	return withoutEmpty("title", "number", float64(s.Number), "title", s.Title, "hidden", s.Hidden, "shapes", listOf(s.Shapes, shapeData),
+	data := value.NewObject("number", float64(s.Number), "title", s.Title, "hidden", s.Hidden, "shapes", listOf(s.Shapes, shapeData),
 		"tables", listOf(s.Tables, slideTableData), "charts", listOf(s.Charts, chartData), "notes", s.Notes)
+	if len(s.Comments) > 0 {
+		data.Set("comments", listOf(s.Comments, func(c Annotation) any { return value.NewObject("author", c.Author, "text", c.Text) }))
+	}
+	return withoutEmpty("title", data)
 }
 
 func shapeData(s Shape) any {
-	return withoutEmpty("placeholder", "x", hundredths(s.X0), "y", hundredths(s.Y0), "width", hundredths(s.Width()), "height", hundredths(s.Height()),
-		"text", s.Text, "placeholder", s.Placeholder)
+	return withoutEmpty("placeholder", value.NewObject("x", hundredths(s.X0), "y", hundredths(s.Y0), "width", hundredths(s.Width()), "height", hundredths(s.Height()),
+		"text", s.Text, "placeholder", s.Placeholder))
 }
 
 func hundredths(length float64) float64 { return cmp.Or(math.Round(length*100)/100, 0) } // never -0
@@ -182,9 +193,9 @@ func slideTableData(table *Table) any {
 }
 
 func chartData(c Chart) any {
-	return withoutEmpty("title", "type", c.Type, "title", c.Title, "series", listOf(c.Series, func(s Series) any {
+	return withoutEmpty("title", value.NewObject("type", c.Type, "title", c.Title, "series", listOf(c.Series, func(s Series) any {
 		return value.NewObject("name", s.Name, "categories", listOf(s.Categories, textData), "values", listOf(s.Values, pointData))
-	}))
+	})))
 }
 
 func pointData(point float64) any {

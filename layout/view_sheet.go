@@ -48,6 +48,9 @@ func (v sheetView) writeText(w io.Writer) error {
 	}
 	out := &spool{w: w}
 	sheets := v.d.visibleSheets()
+	if v.d.ShowHidden {
+		sheets = v.d.Sheets
+	}
 	leftOut, written := len(sheets) < len(v.d.Sheets), false
 	for _, sheet := range sheets {
 		last, started := -1, false
@@ -56,6 +59,9 @@ func (v sheetView) writeText(w io.Writer) error {
 			last = row.Index
 			if len(row.Cells) == 0 {
 				return true
+			}
+			if v.d.ShowHidden {
+				row = &SheetRow{Cells: row.Cells}
 			}
 			if leftOut = leftOut || row.Hidden || row.hidesCells(); row.Hidden {
 				return true
@@ -78,7 +84,7 @@ func (v sheetView) writeText(w io.Writer) error {
 		}
 	}
 	if leftOut {
-		v.d.Warn("hidden sheets, rows or columns are left out of the text; the json format has them")
+		v.d.Warn("hidden sheets, rows or columns are left out of the text; --hidden-text and the json format have them")
 	}
 	return nil
 }

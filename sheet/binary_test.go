@@ -49,6 +49,9 @@ var xlsTests = []struct {
 		biff(recordString, 2, "\x00ok"), biff(recordFormula, 0, 2, 0, 1, 1, 0, 0xFFFF), biff(recordBoolErr, 0, 3, 0, "\x2a\x01")), `[[2.5,"ok",true,"#N/A"]]`},
 	{"the numbers of a chart are not cells", xlsStream(biff8, nil, biff(recordNumber, 0, 0, 0, 1.0),
 		biff(recordBOF, biff8, 0x20), biff(recordNumber, 0, 0, 0, 9.0), biff(recordEOF)), `[[1]]`},
+	{"a sheet of Excel 4", slices.Concat(biff(recordBOF4, 0, earlyWorksheet), biff(recordFormat, 0, "\x07General"), biff(recordFormat, 0, "\x06d/m/yy"),
+		biff(recordXF4, "\x00\x00"), biff(recordXF4, "\x00\x01"), biff(recordLabel, 0, 0, 0, 2, "\xe9t"), biff(recordNumber, 0, 1, 1, 46000.0),
+		biff(recordFormula4, 0, 2, 0, 2.5), biff(recordEOF)), `[["ét","2025-12-09",2.5]]`},
 	{"the 1904 system", xlsStream(biff8, slices.Concat(biff(recordDate1904, 1), biff(recordXF, 0, 14)), biff(recordNumber, 0, 0, 0, 44538.0)), `[["2025-12-09"]]`},
 }
 

@@ -1,13 +1,14 @@
 package sheet
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
-const sampledRows = 100
+const sampledRows = 500
 
 // declaredDelimiter reads a first line such as "sep=;", which Excel obeys, and gives its size.
 func declaredDelimiter(head string) (delimiter string, size int) {
@@ -43,7 +44,8 @@ func detectDelimiter(head string, whole, tabbed bool) string {
 		return ";"
 	}
 	for _, delimiter := range []string{",", ";", "\t", "|"} {
-		if score := scoreRows(sampleRows(head, whole, delimiter)); score > bestScore {
+		rows := sampleRows(head, whole, delimiter)
+		if score := scoreRows(rows); score > bestScore && !splitsByChance(rows) {
 			best, bestScore = delimiter, score
 		}
 	}
@@ -51,7 +53,23 @@ func detectDelimiter(head string, whole, tabbed bool) string {
 }
 
 // A sampledRow counts a row's fields, those that are not empty, and those of them that look whole.
-type sampledRow struct{ fields, filled, tidy int }
+type sampledRow struct {
+	fields, filled, tidy int
+	remark               bool // it opens with #
+}
+
+// splitsByChance recognises one column, a few of whose values hold the delimiter. The rows of a table stand together.
+func splitsByChance(rows []sampledRow) bool {
+	split, paired := 0, 0
+	for i, row := range rows {
+		if row.fields > 1 {
+			if split++; i > 0 && rows[i-1].fields > 1 {
+				paired++
+			}
+		}
+	}
+	return len(rows) > 2 && rows[0].fields == 1 && 2*split < len(rows) && 2*paired < split
+}
 
 func sampleRows(head string, whole bool, delimiter string) []sampledRow {
 	if !strings.Contains(head, delimiter) {
@@ -60,7 +78,7 @@ func sampleRows(head string, whole bool, delimiter string) []sampledRow {
 	var rows []sampledRow
 	p := newCSVParser(delimiter)
 	sample := func(row *layout.SheetRow) bool {
-		sampled := sampledRow{fields: len(row.Cells)}
+		sampled := sampledRow{fields: len(row.Cells), remark: strings.HasPrefix(row.Cells[0].Text, "#")}
 		for _, cell := range row.Cells {
 			if field := strings.Trim(cell.Text, " "); field != "" {
 				if sampled.filled++; isTidy(field, delimiter) {
@@ -75,6 +93,9 @@ func sampleRows(head string, whole bool, delimiter string) []sampledRow {
 	}
 	if rest, _ := p.parse([]byte(head), whole, sample); len(rows) == 0 { // a wrong delimiter may well give an error
 		_, _ = p.parse(rest, true, sample) // one row fills the sample
+	}
+	if first := slices.IndexFunc(rows, func(row sampledRow) bool { return !row.remark }); first > 0 && first+1 < len(rows) {
+		return rows[first:]
 	}
 	return rows
 }

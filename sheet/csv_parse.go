@@ -162,7 +162,7 @@ func (p *csvParser) fieldEnd(at int) int {
 
 func (p *csvParser) quotedField(start int) (field string, end int) {
 	text, unescaped := p.text, p.scratch[:0]
-	from, breaks := start+1, 0
+	from, breaks, backslashed := start+1, 0, false
 	closing := from
 	for ; ; closing++ {
 		if closing = nextMark(p.marks, closing); closing == len(text) {
@@ -170,6 +170,8 @@ func (p *csvParser) quotedField(start int) (field string, end int) {
 		}
 		if c := text[closing]; c == '\r' || c == '\n' && text[closing-1] != '\r' {
 			breaks++
+		} else if c == '"' && text[closing-1] == '\\' && (backslashed || p.goesOn(closing+1)) && !escapedBackslash(text[from:closing]) {
+			unescaped, from, backslashed = append(append(unescaped, text[from:closing-1]...), '"'), closing+1, true
 		} else if c == '"' {
 			if !strings.HasPrefix(text[closing+1:], `"`) {
 				break
@@ -193,3 +195,13 @@ func (p *csvParser) quotedField(start int) (field string, end int) {
 	p.scratch = append(append(unescaped, text[from:closing]...), tail...)
 	return p.arena.keep(p.scratch), end
 }
+
+// goesOn reports whether what follows a quote makes it neither a field's end nor half of a doubled
+// one. Only then can a backslash before it be an escape, as databases write, and not a folder's end.
+func (p *csvParser) goesOn(at int) bool {
+	rest := strings.TrimLeft(p.text[at:], " ")
+	return rest != "" && !strings.ContainsAny(rest[:1], "\"\r\n") && !strings.HasPrefix(rest, p.delimiter)
+}
+
+// escapedBackslash reports whether text ends in an even number of backslashes.
+func escapedBackslash(text string) bool { return (len(text)-len(strings.TrimRight(text, `\`)))%2 == 0 }

@@ -46,6 +46,9 @@ func TestRowsOfACSV(t *testing.T) {
 	}{
 		{name: "quotes", text: "a,\"b,c\",\"d\"\"e\"\n\"f\r\ng\",5\" pipe,\"h\"i\n", want: `[["a","b,c","d\"e"],["f\r\ng","5\" pipe","hi"]]`},
 		{name: "line endings, blank lines and ragged rows", text: "a,b\r\n\n 1 ,\r2", want: `[["a","b"],[""],[" 1 ",""],["2"]]`},
+		{name: "quotes after a backslash", text: `"say \"hi\", then \"go\"","C:\","5\" pipe\\"`, want: `[["say \"hi\", then \"go\"","C:\\","5\" pipe\\\\"]]`},
+		{name: "one column with a stray semicolon", text: "Note\nfirst\nred; green\nlast\nnext\n", want: `[["Note"],["first"],["red; green"],["last"],["next"]]`},
+		{name: "remarks above the table", text: "# a, b\n# c, d\n# e, f\nx;y\n1;2\n", want: `[["# a, b"],["# c, d"],["# e, f"],["x","y"],["1","2"]]`},
 		{name: "nothing", want: `[]`},
 		{name: "a UTF-8 mark", text: "\ufeff\"é\",b\n", want: `[["é","b"]]`},
 		{name: "UTF-16", text: "\xff\xfe\xe9\x00\t\x00b\x00", want: `[["é","b"]]`},
@@ -95,7 +98,7 @@ func TestABadCSVFailsWithItsLine(t *testing.T) {
 }
 
 func TestWrittenRecordsAreReadBackWhereverAChunkEnds(t *testing.T) {
-	fields := rapid.StringOfN(rapid.RuneFrom([]rune("ab,;\"\n #-é😀\t")), 0, 70, -1)
+	fields := rapid.StringOfN(rapid.RuneFrom([]rune("ab,;\"\n #-é😀\t\\")), 0, 70, -1)
 	rapid.Check(t, func(r *rapid.T) {
 		filler := []string{strings.Repeat("x", csvChunk-rapid.IntRange(0, 200).Draw(r, "room"))}
 		want := append([][]string{filler}, rapid.SliceOfN(rapid.SliceOfN(fields, 2, 5), 1, 6).Draw(r, "records")...)
@@ -158,7 +161,7 @@ func wantSameLines(t rapid.TB, ctx context.Context, text, delimiter string) {
 func TestLinesAreTheSameWithOrWithoutCells(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		filler := strings.Repeat("x", csvChunk-rapid.IntRange(0, 60).Draw(t, "room"))
-		text := rapid.StringOfN(rapid.RuneFrom([]rune("a,,\"\"\n\r\t -¬")), 0, 90, -1).Draw(t, "text")
+		text := rapid.StringOfN(rapid.RuneFrom([]rune("a,,\"\"\n\r\t -¬\\")), 0, 90, -1).Draw(t, "text")
 		wantSameLines(t, t.Context(), filler+text, rapid.SampledFrom([]string{",", "\t"}).Draw(t, "delimiter"))
 	})
 }

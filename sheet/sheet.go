@@ -27,7 +27,7 @@ type book struct {
 
 // Read opens a workbook.
 func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
-	if opc.IsCompound(source) {
+	if opc.IsCompound(source) || isBareXLS(source) {
 		b := newBook(ctx, source, options)
 		if stream, err := b.workbookStream(); err != nil {
 			return nil, err
@@ -59,7 +59,9 @@ func ReadPackage(ctx context.Context, parts *opc.Package, source layout.Source, 
 }
 
 func newBook(ctx context.Context, source layout.Source, options layout.ReadOptions) *book {
-	return &book{ctx: ctx, source: source, password: options.Password, doc: layout.NewDocument(ctx, layout.KindWorkbook, "", source.Name)}
+	doc := layout.NewDocument(ctx, layout.KindWorkbook, "", source.Name)
+	doc.ShowHidden = options.HiddenText
+	return &book{ctx: ctx, source: source, password: options.Password, doc: doc}
 }
 
 func (b *book) result(err error) (*layout.Document, error) {

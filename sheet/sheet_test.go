@@ -98,3 +98,17 @@ func TestPublicWorkbooksOpen(t *testing.T) {
 		}
 	}
 }
+
+func TestHiddenCellsAreInTheTextOnRequest(t *testing.T) {
+	file := xlsbOf(xlsbSheetRecords + brt(brtEndSheet)) // its one row is hidden
+	for _, hidden := range []bool{false, true} {
+		var text strings.Builder
+		doc, err := Read(t.Context(), layout.BytesSource("a.xlsb", file), layout.ReadOptions{HiddenText: hidden})
+		if err == nil {
+			err = doc.WriteText(&text)
+		}
+		if err != nil || strings.HasPrefix(text.String(), "東京\t\t2025-12-09") != hidden || len(doc.Warnings()) == 0 != hidden {
+			t.Errorf("%t: %q, %q, %v", hidden, text.String(), doc.Warnings(), err)
+		}
+	}
+}

@@ -3,11 +3,11 @@ package sheet
 import (
 	"cmp"
 	"io"
+	"slices"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 
-	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/opc"
 	"github.com/ocw-doc/ocw-doc/layout"
@@ -27,6 +27,10 @@ const biff8 = 0x0600
 
 // workbookStream gives the records of an XLS, or nil for another compound file.
 func (b *book) workbookStream() ([]byte, error) {
+	if isBareXLS(b.source) {
+		data, err := b.source.Bytes(b.ctx)
+		return slices.Clone(data), err // decrypting changes it
+	}
 	streams, err := opc.CompoundStreams(b.source)
 	stream := cmp.Or(streams["workbook"], streams["book"])
 	if stream == nil {
@@ -50,7 +54,7 @@ func (b *book) readXLS(stream []byte) error {
 	x := &xlsBook{book: b, stream: stream}
 	r := &biffReader{rest: stream}
 	if !r.next() || r.kind != recordBOF {
-		return fault.New("", "save it as .xlsx", "a workbook of Excel 4 or before is %w", fault.ErrUnsupported)
+		return x.readEarly(r)
 	}
 	if r.u16() < biff8 {
 		r.legacy = charmap.Windows1252

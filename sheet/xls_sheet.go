@@ -70,11 +70,14 @@ func byRow(records []rowRecord) []rowRecord {
 func (s *xlsSheet) list(r *biffReader) bool {
 	for depth := 0; s.err == nil; {
 		offset := len(s.stream) - len(r.rest)
-		switch {
-		case !r.next(), r.kind != recordBOF && depth == 0:
+		if !r.next() {
 			return false
-		case r.kind == recordBOF:
+		}
+		switch {
+		case r.kind == recordBOF, r.kind == recordBOF3, r.kind == recordBOF4:
 			depth++
+		case depth == 0:
+			return false
 		case r.kind == recordEOF:
 			if depth--; depth == 0 {
 				return true
@@ -89,7 +92,7 @@ func (s *xlsSheet) list(r *biffReader) bool {
 
 func (s *xlsSheet) listRecord(r *biffReader, offset int) {
 	switch r.kind {
-	case recordRow, recordNumber, recordRK, recordMulRk, recordLabelSst, recordLabel, recordRString, recordBoolErr, recordFormula:
+	case recordRow, recordNumber, recordRK, recordMulRk, recordLabelSst, recordLabel, recordRString, recordBoolErr, recordFormula, recordFormula3, recordFormula4:
 		s.records = append(s.records, rowRecord{uint32(r.u16()), uint32(offset)})
 	case recordColInfo:
 		first, last, width, _, flags := r.u16(), r.u16(), r.u16(), r.u16(), r.u8()
@@ -155,7 +158,7 @@ func (s *xlsSheet) readCells(r *biffReader) {
 		} else {
 			s.put(col, boolCell(code != 0))
 		}
-	case recordFormula:
+	case recordFormula, recordFormula3, recordFormula4:
 		s.put(col, s.formulaResult(r))
 	}
 }

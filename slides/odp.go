@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/ocw-doc/ocw-doc/internal/flow"
 	"github.com/ocw-doc/ocw-doc/internal/office"
 	"github.com/ocw-doc/ocw-doc/internal/opc"
 	"github.com/ocw-doc/ocw-doc/layout"
@@ -13,12 +12,11 @@ import (
 // An odpReader reads an OpenDocument presentation, in which every shape states its place on the slide.
 type odpReader struct {
 	doc  *layout.Document
-	p    *opc.Package
 	text *office.ODFText
 }
 
 func readODP(doc *layout.Document, p *opc.Package) error {
-	r := odpReader{doc: doc, p: p, text: office.NewODFText(doc.Context(), false)}
+	r := odpReader{doc: doc, text: office.NewODFText(doc.Context(), p, false)}
 	return office.ScanODF(p, r.text, "presentation", r.pageSize, r.pages)
 }
 
@@ -57,7 +55,10 @@ func (r *odpReader) shapes(x *opc.Scanner, slide *layout.Slide) {
 					slide.Notes = strings.TrimPrefix(slide.Notes+"\n"+shape.Text, "\n")
 				}
 			}
-		case "annotation", "forms", "par":
+		case "annotation":
+			author, paragraphs := r.text.Comment(x)
+			slide.Comments = append(slide.Comments, office.Comment(author, "", paragraphs))
+		case "forms", "par":
 		default:
 			if !x.AttrBool("placeholder") { // one that shows only its prompt
 				r.shape(x, slide)
@@ -71,7 +72,10 @@ func (r *odpReader) shape(x *opc.Scanner, slide *layout.Slide) {
 	var paragraphs []layout.Block
 	for depth := x.Depth(); x.Child(depth); {
 		if string(x.Name()) == "object" {
-			x.Fail(r.chart(strings.TrimPrefix(x.AttrText("href"), "./")+"/content.xml", slide, box))
+			if chart, found := r.text.Chart(x); found {
+				chart.Box = box
+				slide.Charts = append(slide.Charts, chart)
+			}
 			continue
 		}
 		for _, block := range r.text.Block(x) {
@@ -111,49 +115,4 @@ func placeholderOfClass(class string) string {
 		return "ftr"
 	}
 	return class
-}
-
-// chart reads an embedded object, if it is a chart. Its values are in a table with a series in each column.
-func (r *odpReader) chart(part string, slide *layout.Slide, box layout.Box) error {
-	if !r.p.Has(part) {
-		return nil
-	}
-	return r.p.Scan(part, func(x *opc.Scanner) {
-		const titleDepth = 5 // an axis's title lies deeper
-		chart, inRows := layout.Chart{Box: box}, false
-		for x.Descendant(1) {
-			switch name := string(x.Name()); {
-			case name == "chart" && x.Attr("class") != nil:
-				chart.Type = strings.NewReplacer("chart:", "", "circle", "pie", "ring", "doughnut").Replace(x.AttrText("class"))
-			case name == "title" && x.Depth() == titleDepth:
-				chart.Title, _ = flow.Join(r.text.Blocks(x))
-			case name == "chart-properties" && string(x.Attr("series-source")) == "rows":
-				inRows = true
-			case name == "table" && chart.Type != "":
-				chart.Series = seriesOf(r.text.Block(x)[0].Table, inRows)
-				slide.Charts = append(slide.Charts, chart)
-			}
-		}
-	})
-}
-
-func seriesOf(table *layout.Table, inRows bool) []layout.Series {
-	var columns [][]string
-	height := 0
-	for _, cell := range table.Cells {
-		row, col := cell.Row, cell.Col
-		if inRows {
-			row, col = col, row
-		}
-		columns = append(columns, make([][]string, max(0, col+1-len(columns)))...)
-		columns[col] = append(columns[col], make([]string, max(0, row+1-len(columns[col])))...)
-		columns[col][row], height = cell.Text, max(height, row+1)
-	}
-	var series []layout.Series
-	for col := range columns {
-		if columns[col] = append(columns[col], make([]string, height-len(columns[col]))...); col > 0 {
-			series = append(series, layout.Series{Name: columns[col][0], Categories: columns[0][1:], Values: numbers(columns[col][1:])})
-		}
-	}
-	return series
 }

@@ -14,7 +14,9 @@ import (
 type deckReader struct {
 	doc       *layout.Document
 	p         *opc.Package
+	related   opc.Relationships // of the presentation
 	templates map[string]*template
+	authors   map[string]string // of comments, by id
 }
 
 func readPPTX(doc *layout.Document, p *opc.Package) error {
@@ -28,7 +30,7 @@ func readPPTX(doc *layout.Document, p *opc.Package) error {
 	}
 	var parts []string
 	err = p.Scan(main, func(x *opc.Scanner) { parts = readSlideList(x, related, doc.Deck) })
-	r := deckReader{doc: doc, p: p, templates: map[string]*template{}}
+	r := deckReader{doc: doc, p: p, related: related, templates: map[string]*template{}}
 	for i := 0; i < len(parts) && err == nil; i++ {
 		slide := &layout.Slide{Number: i + 1}
 		doc.Deck.Slides = append(doc.Deck.Slides, slide)
@@ -65,6 +67,9 @@ func (r *deckReader) slide(slide *layout.Slide, part string) error {
 		slide.Hidden = x.Attr("show") != nil && !x.AttrBool("show")
 		tree.read(x, nil)
 	})
+	if err == nil {
+		err = r.comments(slide, links)
+	}
 	if err != nil || links.Part("notesSlide") == "" {
 		return err
 	}

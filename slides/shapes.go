@@ -113,7 +113,7 @@ func (t *treeReader) graphic(x *opc.Scanner, group *frame) {
 			t.table(x, box)
 		case "chart":
 			x.Fail(t.scan(t.links.ByID(x.RelationshipID()).Target, func(part *opc.Scanner) {
-				t.slide.Charts = append(t.slide.Charts, readChart(t.doc.Context(), part, box))
+				t.slide.Charts = append(t.slide.Charts, office.ReadChart(t.doc.Context(), part, box))
 			}))
 		case "relIds":
 			x.Fail(t.diagram(t.links.ByID(x.AttrText("dm")).Target, box))

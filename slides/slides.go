@@ -1,7 +1,7 @@
 // Package slides reads PowerPoint (PPTX) and OpenDocument (ODP) decks.
 //
 // Each slide gives its text boxes at slide coordinates, its tables, the values saved with its
-// charts, and its notes. Pictures, animations and the text of layouts and masters are not read.
+// charts, its notes and its comments. Pictures, animations and the text of layouts and masters are not read.
 package slides
 
 import (

@@ -178,3 +178,17 @@ func FuzzAnySlideReadsOrFails(f *testing.F) {
 		}
 	})
 }
+
+func TestCommentsOfEitherKindComeWithTheirSlide(t *testing.T) {
+	p := oneSlide(officemake.Slide{Shapes: shape(title, "", lines("Plan"))})
+	const main, slide = "ppt/presentation.xml", "ppt/slides/slide1.xml"
+	p.Add(main, "commentAuthors", "ppt/old.xml", "", "p:cmAuthorLst", `<p:cmAuthor id="0" name="Finance"/>`)
+	p.Add(main, "authors", "ppt/new.xml", "", "p:authorLst", `<p:author id="{A}" name="Legal"/>`)
+	p.Add(slide, "comments", "ppt/c1.xml", "", "p:cmLst", `<p:cm authorId="0"><p:pos/><p:text>Net?</p:text></p:cm>`)
+	p.Add(slide, "comments", "ppt/c2.xml", "", "p:cmLst", `<p:cm authorId="{A}"><p:replyLst><p:reply authorId="0"><p:txBody>`+lines("Yes")+
+		"</p:txBody></p:reply></p:replyLst><p:txBody>"+lines("Signed?", "When?")+"</p:txBody></p:cm>")
+	want(t, p.Bytes(), asJSON, `"comments":[{"author":"Finance","text":"Net?"},{"author":"Legal","text":"Signed?\nWhen?"},{"author":"Finance","text":"Yes"}]`)
+	want(t, p.Bytes(), asText, "Plan\n[comment] Net?\n")
+	odp := officemake.OpenDocument("presentation", "", "", "<draw:page><o:annotation><dc:creator>Legal</dc:creator><dc:date>2027</dc:date><text:p>Net?</text:p></o:annotation></draw:page>")
+	want(t, odp, asJSON, `"comments":[{"author":"Legal","text":"Net?"}]`)
+}

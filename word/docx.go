@@ -18,6 +18,8 @@ type reader struct {
 	doc        *layout.Document
 	p          *opc.Package
 	keepHidden bool
+	open       Opener
+	charts     int
 
 	styles    *styles
 	numbering func() *numbering // read when a paragraph first needs it
@@ -43,7 +45,7 @@ type story struct {
 	sized int            // that run's length
 }
 
-func readDOCX(doc *layout.Document, p *opc.Package, keepHidden bool) (content, error) {
+func readDOCX(doc *layout.Document, p *opc.Package, keepHidden bool, open Opener) (content, error) {
 	main, err := p.Main("word/document.xml")
 	if err != nil {
 		return content{}, err
@@ -52,7 +54,7 @@ func readDOCX(doc *layout.Document, p *opc.Package, keepHidden bool) (content, e
 	if err != nil {
 		return content{}, err
 	}
-	r := &reader{doc: doc, p: p, keepHidden: keepHidden, fieldNames: map[string]int{}}
+	r := &reader{doc: doc, p: p, keepHidden: keepHidden, open: open, fieldNames: map[string]int{}}
 	r.properties.Fields = value.NewObject()
 	if r.styles, err = readStyles(p, related.Part("styles")); err != nil {
 		return content{}, err
@@ -176,7 +178,8 @@ func (r *reader) block() {
 		r.endStory()
 		r.table()
 	case "altChunk":
-		r.doc.Warn("content that was pasted in as another file is not read; open and save the file in Word to merge it")
+		r.endStory()
+		r.x.Fail(r.chunk())
 	default:
 		r.wrapper(r.blockContent)
 	}

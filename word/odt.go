@@ -11,7 +11,7 @@ import (
 )
 
 func readODT(doc *layout.Document, p *opc.Package, keepHidden bool) (content, error) {
-	text := office.NewODFText(doc.Context(), keepHidden)
+	text := office.NewODFText(doc.Context(), p, keepHidden)
 	var headers, body, footers []layout.Block
 	err := office.ScanODF(p, text, "text", func(x *opc.Scanner) {
 		for depth, count := x.Depth(), 1; x.Descendant(depth); count++ {

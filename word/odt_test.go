@@ -60,3 +60,14 @@ func TestAHugeRepeatAndAnotherKindOfFileAreRefused(t *testing.T) {
 		t.Errorf("a deck: %v", err)
 	}
 }
+
+func TestAChartOfAnODTGivesItsValues(t *testing.T) {
+	row := func(a, b string) string {
+		return "<t:table-row><t:table-cell><text:p>" + a + "</text:p></t:table-cell><t:table-cell><text:p>" + b + "</text:p></t:table-cell></t:table-row>"
+	}
+	doc := mustRead(t, officemake.Zip(map[string]string{
+		"content.xml":          `<o:content><o:body><o:text><text:p>Volumes<draw:frame><draw:object href="./Object 1"/></draw:frame></text:p></o:text></o:body></o:content>`,
+		"Object 1/content.xml": `<o:content><c:chart class="chart:bar"><t:table>` + row("", "Ghent") + row("May", "985") + "</t:table></c:chart></o:content>",
+	}))
+	wantView(t, doc.WriteText, "Volumes", "\tGhent", "May\t985")
+}

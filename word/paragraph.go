@@ -183,7 +183,7 @@ func (r *reader) drawing() {
 		case "Fallback":
 			r.x.Skip()
 		case "chart":
-			r.doc.Warn("the values of its charts are not read")
+			r.chart()
 		case "relIds":
 			if part := r.links.ByID(r.x.AttrText("dm")).Target; r.p.Has(part) {
 				diagram, err := office.ReadDiagram(r.p, part)

@@ -26,14 +26,20 @@ type content struct {
 	properties layout.Properties
 }
 
+// An Opener reads a file of another format that a Word file holds as a part of its body.
+type Opener func(layout.Source) (*layout.Document, error)
+
 // Read reads a DOCX, DOCM, DOTX or ODT file, which it tells apart by content.
-func Read(ctx context.Context, p *opc.Package, name string, options layout.ReadOptions) (*layout.Document, error) {
-	format, read := "docx", readDOCX
+func Read(ctx context.Context, p *opc.Package, name string, options layout.ReadOptions, open Opener) (*layout.Document, error) {
+	doc := layout.NewDocument(ctx, layout.KindHTML, "docx", name)
+	var found content
+	var err error
 	if p.Has("content.xml") {
-		format, read = "odt", readODT
+		doc.Format = "odt"
+		found, err = readODT(doc, p, options.HiddenText)
+	} else {
+		found, err = readDOCX(doc, p, options.HiddenText, open)
 	}
-	doc := layout.NewDocument(ctx, layout.KindHTML, format, name)
-	found, err := read(doc, p, options.HiddenText)
 	if err != nil {
 		return nil, err
 	}

@@ -30,7 +30,7 @@ func read(ctx context.Context, file []byte, options layout.ReadOptions) (*layout
 	if err != nil {
 		return nil, err
 	}
-	return word.Read(ctx, p, "test", options)
+	return word.Read(ctx, p, "test", options, nil)
 }
 
 // derive puts a body into a blank file, by way of another library's reader and writer.
@@ -232,4 +232,11 @@ func FuzzAnyBodyReadsOrFails(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestAChartGivesItsValuesAfterItsParagraph(t *testing.T) {
+	p := officemake.Word(para("", run("Volumes"), `<w:r><w:drawing><c:chart r:id="rId1"/></w:drawing></w:r>`))
+	p.Add(officemake.WordBody, "chart", "word/chart.xml", "drawingml.chart", "c:chartSpace",
+		"<c:chart>"+officemake.LineChart("By month", "Ghent", []string{"May"}, []string{"985"})+"</c:chart>")
+	wantView(t, mustRead(t, p.Bytes()).WriteText, "Volumes", "By month", "\tGhent", "May\t985")
 }

@@ -145,11 +145,35 @@ func TestAMatchOfHTMLHasItsShapeAndSpans(t *testing.T) {
 
 func TestWhatMayLoseValuesIsReported(t *testing.T) {
 	var warnings []string
-	in := &Input{Document: csvOf(t, "a,b\n\"1\n\",2,3\n4\n5,6,\na,b\n7,8\n"), First: true, Warn: func(message string) { warnings = append(warnings, message) }}
+	in := &Input{Document: csvOf(t, "a,b\n4\n5,6,\n\na,b\n7,8\n"), First: true, Warn: func(message string) { warnings = append(warnings, message) }}
 	gridRows(in, "^a", `"columns":{"x":"^z"},"fillDown":["y"]`)
-	want := []string{"line 2 has 3 fields", "line 4 has 1 fields", "list: the header comes again in row 5", `columns.x: "^z" matches none of the headers ["a","b","C"]`, "fillDown: "}
+	want := []string{"line 2 has 1 fields", "list: another table with this header starts in row 5", `columns.x: "^z" matches none of the headers ["a","b"]`, "fillDown: "}
 	if !slices.EqualFunc(warnings, want, strings.HasPrefix) {
 		t.Fatalf("%q", warnings)
+	}
+}
+
+func TestARowOfACSVWhoseValuesHaveMovedFailsTheTable(t *testing.T) {
+	for text, want := range map[string]string{
+		"name,n\n\"a\nb\",1\nRoe, Jo,2\n":  "line 4: it has 3 fields and its header has 2; quote",
+		"name,n,note\nAl,1,\nRoe, Jo,2,\n": "line 3: it has 4 fields and its header has 3; quote",
+		"name,n\nAl,1,\nJo,none,\n":        "[{name:Al,n:1},{name:Jo,n:none}]",
+		"name list\nname,n\nAl,1\n":        "[{name:Al,n:1}]",
+		"name,n\nAl,1\nTotal,1,2\n":        "[{name:Al,n:1}]",
+	} {
+		if got := gridRows(&Input{Document: csvOf(t, text), First: true}, "^name", `"until":"^Total"`); !strings.HasPrefix(got, want) {
+			t.Errorf("%q: %s", text, got)
+		}
+	}
+}
+
+func TestAHeaderThatComesAgainAmidTheRowsLosesNone(t *testing.T) {
+	for _, count := range []int{1, 120_000} { // rows that are held, and rows that are read again
+		part := "g,n\n,kg\n" + strings.Repeat("x,1\n", count)
+		got := gridRows(&Input{Document: csvOf(t, part+part), First: true}, "^g n", `"headerRows":2`)
+		if want := "[" + strings.Repeat("{g:x,n kg:1},", 2*count-1) + "{g:x,n kg:1}]"; got != want {
+			t.Errorf("%d rows: %.80s", count, got)
+		}
 	}
 }
 

@@ -24,6 +24,7 @@ type ODFText struct {
 	Hid         bool // hidden text was left out
 
 	ctx        context.Context
+	p          *opc.Package
 	keepHidden bool
 	styles     map[odfStyleKey]*odfStyle
 	listStyles map[string]*odfListStyle
@@ -31,11 +32,13 @@ type ODFText struct {
 	counts     map[string]*odfCount // by a list's id, and by its style for the last list that had it
 	tableDepth int
 	notes      int
+	charts     int
+	inChart    bool
 }
 
 // NewODFText starts reading a file.
-func NewODFText(ctx context.Context, keepHidden bool) *ODFText {
-	return &ODFText{ctx: ctx, keepHidden: keepHidden, Fields: value.NewObject(),
+func NewODFText(ctx context.Context, p *opc.Package, keepHidden bool) *ODFText {
+	return &ODFText{ctx: ctx, p: p, keepHidden: keepHidden, Fields: value.NewObject(),
 		styles: map[odfStyleKey]*odfStyle{}, listStyles: map[string]*odfListStyle{}, counts: map[string]*odfCount{}}
 }
 
@@ -76,7 +79,13 @@ func (t *ODFText) block(blocks []layout.Block, x *opc.Scanner, item *odfItem) []
 		if !t.hides(x.AttrText("display")) {
 			return t.content(blocks, x, item)
 		}
-	case "table-of-content-source", "forms", "image", "object", "annotation":
+	case "object":
+		if chart, found := t.Chart(x); found {
+			t.charts++
+			name := "chart " + strconv.Itoa(t.charts)
+			return append(blocks, chart.Blocks(name, layout.Place{Path: name})...)
+		}
+	case "table-of-content-source", "forms", "image", "annotation":
 	default:
 		return t.content(blocks, x, item)
 	}
@@ -212,9 +221,8 @@ func (t *ODFText) note(x *opc.Scanner) {
 	t.Notes = append(t.Notes, Outside(blocks, layout.RoleNote, part)...)
 }
 
-func (t *ODFText) comment(x *opc.Scanner) {
-	var author string
-	var blocks []layout.Block
+// Comment reads the annotation that the scanner stands on.
+func (t *ODFText) Comment(x *opc.Scanner) (author string, blocks []layout.Block) {
 	for depth := x.Depth(); x.Child(depth); {
 		if string(x.Name()) == "creator" {
 			author = string(x.Text())
@@ -222,6 +230,11 @@ func (t *ODFText) comment(x *opc.Scanner) {
 			blocks = t.block(blocks, x, &odfItem{})
 		}
 	}
+	return author, blocks
+}
+
+func (t *ODFText) comment(x *opc.Scanner) {
+	author, blocks := t.Comment(x)
 	part := "comment-" + strconv.Itoa(len(t.Annotations)+1)
 	t.Annotations = append(t.Annotations, Comment(author, part, blocks))
 	t.Comments = append(t.Comments, Outside(blocks, layout.RoleComment, part)...)

@@ -9,6 +9,7 @@ const (
 	emuPerPoint = 12700
 	deckMain    = "ppt/presentation.xml"
 	deckLayout  = "ppt/slideLayouts/slideLayout1.xml"
+	deckTheme   = "ppt/theme/theme1.xml"
 	deckMaster  = "ppt/slideMasters/slideMaster1.xml"
 )
 
@@ -34,6 +35,7 @@ func (d Deck) Package() *Package {
 	p := newPackage()
 	master := p.Add(deckMain, "slideMaster", deckMaster, "presentationml.slideMaster", "p:sldMaster", shapeTree(d.Master)+masterTail)
 	p.Add(deckMaster, "slideLayout", deckLayout, "presentationml.slideLayout", "p:sldLayout", shapeTree(d.Layout))
+	p.Add(deckMaster, "theme", deckTheme, "theme", `a:theme name="Plain"`, theme())
 	p.Link(deckLayout, "slideMaster", "/"+deckMaster)
 	list := ""
 	for i, slide := range d.Slides {
@@ -49,6 +51,7 @@ func (d Deck) Package() *Package {
 		id := p.Add(deckMain, "slide", part, "presentationml.slide", fmt.Sprintf(`p:sld show="%t"`, !slide.Hidden), shapeTree(slide.Shapes))
 		list += fmt.Sprintf(`<p:sldId id="%d" r:id="%s"/>`, 256+i, id)
 	}
+	p.Link(deckMain, "theme", "/"+deckTheme)
 	p.Add("", "officeDocument", deckMain, "presentationml.presentation.main", "p:presentation",
 		`<p:sldMasterIdLst><p:sldMasterId id="2147483648" r:id="`+master+`"/></p:sldMasterIdLst><p:sldIdLst>`+list+
 			`</p:sldIdLst><p:sldSz cx="12192000" cy="6858000"/><p:notesSz cx="6858000" cy="9144000"/>`)
@@ -58,6 +61,22 @@ func (d Deck) Package() *Package {
 const masterTail = `<p:clrMap bg1="lt1" tx1="dk1" bg2="lt2" tx2="dk2" accent1="accent1" accent2="accent2" accent3="accent3" accent4="accent4"` +
 	` accent5="accent5" accent6="accent6" hlink="hlink" folHlink="folHlink"/><p:sldLayoutIdLst><p:sldLayoutId id="2147483649" r:id="rId1"/></p:sldLayoutIdLst>` +
 	`<p:txStyles><p:titleStyle/><p:bodyStyle><a:lvl1pPr><a:buChar char="•"/></a:lvl1pPr></p:bodyStyle></p:txStyles>`
+
+// theme is the least that PowerPoint accepts: twelve colours, two fonts and three of each style.
+func theme() string {
+	colours := `<a:dk1><a:srgbClr val="000000"/></a:dk1><a:lt1><a:srgbClr val="FFFFFF"/></a:lt1>`
+	for _, name := range strings.Fields("dk2 lt2 accent1 accent2 accent3 accent4 accent5 accent6 hlink folHlink") {
+		colours += fmt.Sprintf(`<a:%s><a:srgbClr val="3A6EA5"/></a:%[1]s>`, name)
+	}
+	const font, fill = `<a:latin typeface="Arial"/><a:ea typeface=""/><a:cs typeface=""/>`, `<a:solidFill><a:schemeClr val="phClr"/></a:solidFill>`
+	three := func(list, style string) string {
+		return "<a:" + list + ">" + strings.Repeat(style, 3) + "</a:" + list + ">"
+	}
+	return `<a:themeElements><a:clrScheme name="Plain">` + colours + `</a:clrScheme><a:fontScheme name="Plain"><a:majorFont>` + font +
+		"</a:majorFont><a:minorFont>" + font + `</a:minorFont></a:fontScheme><a:fmtScheme name="Plain">` + three("fillStyleLst", fill) +
+		three("lnStyleLst", "<a:ln>"+fill+"</a:ln>") + three("effectStyleLst", "<a:effectStyle><a:effectLst/></a:effectStyle>") +
+		three("bgFillStyleLst", fill) + "</a:fmtScheme></a:themeElements>"
+}
 
 func shapeTree(shapes string) string {
 	return `<p:cSld><p:spTree><p:nvGrpSpPr><p:cNvPr id="1" name=""/><p:cNvGrpSpPr/><p:nvPr/></p:nvGrpSpPr><p:grpSpPr/>` + shapes + "</p:spTree></p:cSld>"

@@ -1,4 +1,4 @@
-package slides
+package office
 
 import (
 	"cmp"
@@ -24,7 +24,8 @@ type chartReader struct {
 	data  map[string]layout.Series // Office 2016 keeps the values apart from the series
 }
 
-func readChart(ctx context.Context, x *opc.Scanner, box layout.Box) layout.Chart {
+// ReadChart reads a chart's part.
+func ReadChart(ctx context.Context, x *opc.Scanner, box layout.Box) layout.Chart {
 	c := chartReader{ctx: ctx, x: x, epoch: time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC), data: map[string]layout.Series{}}
 	c.Box = box
 	const chartDepth = 2 // of c:chart, whose own title is not an axis's
