@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"path"
 	"regexp"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/engine/access"
 	"github.com/ocw-doc/ocw-doc/internal/testenv"
 	"github.com/ocw-doc/ocw-doc/internal/testsite"
+	"github.com/ocw-doc/ocw-doc/layout"
 )
 
 // runPublished runs one of OpenCraw's published recipe pairs, unchanged, through a loopback proxy
@@ -30,8 +32,12 @@ func runPublished(t *testing.T, pair string, pages testsite.Pages, want ...strin
 	}
 	proxy := access.Profile{Kind: "proxy", Proxy: access.Proxy{Server: testsite.New(t, pages).URL}, IgnoreHTTPSErrors: new(true)}
 	run = traceRun(t, set, engine.Options{
-		Network: engine.NetworkOptions{Access: &access.Config{Default: "loopback", Profiles: map[string]access.Profile{"loopback": proxy}}},
+		Network:   engine.NetworkOptions{Access: &access.Config{Default: "loopback", Profiles: map[string]access.Profile{"loopback": proxy}}},
+		Documents: engine.DocumentOptions{Read: layout.ReadOptions{DefaultEncoding: "windows-1252"}},
 		Hooks: map[string]engine.Hook{
+			"repoFile": func(_ context.Context, call *engine.HookCall) (any, error) {
+				return "https://files.test/" + path.Base(call.Args["url"].(string)), nil
+			},
 			"positive": func(_ context.Context, call *engine.HookCall) (any, error) { return call.Input.(float64) > 0, nil },
 			"monthDayYear": func(_ context.Context, call *engine.HookCall) (any, error) {
 				day, err := time.Parse("January 2, 2006", call.Input.(string))

@@ -29,6 +29,15 @@ func Quoted(doc *layout.Document, place layout.Place, text string) *value.Source
 	return &value.Sourced{Value: text, Context: contextOf(doc), Origin: OriginOf(doc, place, text)}
 }
 
+// Whole is a document as an id holds it, so that what a path reaches in it keeps its convention and, in data, its place.
+func Whole(doc *layout.Document, origins bool) *value.Sourced {
+	whole := &value.Sourced{Value: doc, Context: contextOf(doc)}
+	if origins && doc.Kind == layout.KindJSON {
+		whole.Origin = OriginOf(doc, layout.Place{Path: "$"}, "")
+	}
+	return whole
+}
+
 // OriginOf is the origin of text at a place.
 func OriginOf(doc *layout.Document, place layout.Place, text string) *value.Origin {
 	origin := &value.Origin{Document: doc, Page: place.Page, Slide: place.Slide, Sheet: place.Sheet, Cell: place.Cell,

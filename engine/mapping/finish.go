@@ -49,7 +49,7 @@ func (r *run) convert(s *slot, v any, path string) (any, error) {
 			return nil, nil
 		}
 	case value.Handle:
-		data, err := plain.Data()
+		data, err := value.Open(v)
 		if err != nil {
 			return nil, err
 		}

@@ -98,7 +98,7 @@ func (s *step) run(r *run, scope template.Scope, v any) (_ any, err error) {
 func (s *step) runOn(r *run, scope template.Scope, v any) (any, error) {
 	result, err := s.apply(r, scope, v)
 	if items, ok := v.([]any); ok && !value.IsList(result) {
-		v = template.FirstSourced(items...) // a total, or joined text, is placed where it starts
+		v = template.SourceOf(items...) // a total, or joined text, is placed where it starts
 	}
 	return value.Derive(result, v), err
 }

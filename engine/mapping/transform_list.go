@@ -3,7 +3,6 @@ package mapping
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/ocw-doc/ocw-doc/engine/define"
 	"github.com/ocw-doc/ocw-doc/engine/template"
@@ -54,20 +53,7 @@ func onList(apply func(items []any, options *value.Object) (any, error)) compile
 }
 
 func join(items []any, options *value.Object) (any, error) {
-	return joinItems(items, options.Text("separator"), textOf)
-}
-
-func joinItems(items []any, separator string, textOf func(any) (string, error)) (_ any, err error) {
-	texts := make([]string, len(items))
-	for i, item := range items {
-		if value.Absent(item) {
-			continue
-		}
-		if texts[i], err = textOf(item); err != nil {
-			return nil, err
-		}
-	}
-	return strings.Join(texts, separator), nil
+	return template.Join(items, options.Text("separator"), textOf)
 }
 
 func itemAt(items []any, i int) any {

@@ -140,7 +140,7 @@ func toString(v any) (any, error) {
 	case value.Null:
 		return "null", nil
 	case []any:
-		return joinItems(plain, ",", template.TextOf)
+		return template.Join(plain, ",", template.TextOf)
 	}
 	text, err := template.TextOf(v)
 	return template.Retext(v, text, text), err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/engine/define"
+	"github.com/ocw-doc/ocw-doc/engine/template"
 	"github.com/ocw-doc/ocw-doc/internal/suggest"
 )
 
@@ -37,7 +38,9 @@ func (b *binder) report(path, format string, args ...any) {
 }
 
 func (b *binder) warn(path, format string, args ...any) {
-	b.problems = append(b.problems, define.Problem{Path: path, Message: fmt.Sprintf(format, args...), Warning: true})
+	if warning := (define.Problem{Path: path, Message: fmt.Sprintf(format, args...), Warning: true}); !slices.Contains(b.problems, warning) {
+		b.problems = append(b.problems, warning)
+	}
 }
 
 func (b *binder) bindRecipe() {
@@ -200,10 +203,11 @@ func (b *binder) checkTemplate(step *Step, key string, in block) {
 	}
 	for _, path := range step.Template(key).Paths() {
 		name := firstName(path)
-		if name != "" && !in.visible[name] && !isLiteral(name) {
+		unbound := name != "" && !in.visible[name] && !isLiteral(name)
+		if spaced := template.AsSubtraction(path); spaced != "" && unbound && name == path {
+			b.warn(step.Path+"."+key, "%q is read as one name; to subtract, write %q", path, spaced)
+		} else if unbound {
 			b.warn(step.Path+"."+key, "%s", b.whyUnbound(path))
-		} else if dash := strings.LastIndexByte(path, '-'); dash > 0 && strings.HasPrefix(path, "page.") {
-			b.warn(step.Path+"."+key, "%q is read as one name; to subtract, write %q", path, path[:dash]+" - "+path[dash+1:])
 		}
 	}
 }

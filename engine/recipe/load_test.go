@@ -67,7 +67,7 @@ func TestProbableMistakesLoadWithAWarning(t *testing.T) {
 	for keys, want := range map[string]string{
 		`"vars": {"month": 1}, "steps": [{"type": "emit"}], "mapping": {"n": {"from": "month"}}`:                                        `the var is read as "vars.month"`,
 		`"steps": [{"type": "set", "id": "total", "value": 1}, {"type": "set", "value": "{{totl}}"}]`:                                   `nothing binds "totl"; did you mean "total"?`,
-		`"steps": [{"type": "set", "value": "{{page.number-1}}"}]`:                                                                      `write "page.number - 1"`,
+		`"steps": [{"type": "set", "value": "{{number-1}}"}]`:                                                                           `write "number - 1"`,
 		`"steps": [{"type": "extract", "kind": "regex", "selector": "("}]`:                                                              `this step will fail`,
 		`"steps": [{"type": "forEach", "over": "vars", "as": "row", "steps": []}, {"type": "emit"}], "mapping": {"n": {"from": "row"}}`: `in a loop that has ended`,
 	} {

@@ -90,7 +90,7 @@ func operate(op string, a, b any) (any, error) {
 			return concatenate([]any{a, b}, "")
 		}
 	}
-	return value.Derive(value.Calculate(op[0], value.AsNumber(a), value.AsNumber(b)), FirstSourced(a, b)), nil
+	return value.Derive(value.Calculate(op[0], value.AsNumber(a), value.AsNumber(b)), SourceOf(a, b)), nil
 }
 
 func equal(a, b any) (bool, error) {

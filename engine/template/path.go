@@ -48,3 +48,12 @@ func (p Path) From(v any) (_ any, err error) {
 	}
 	return v, nil
 }
+
+// AsSubtraction gives n - 1 for a path such as n-1, and "" for one that does not end so.
+func AsSubtraction(path string) string {
+	head := strings.TrimRight(path, "0123456789")
+	if left, ok := strings.CutSuffix(head, "-"); ok && head != path {
+		return left + " - " + path[len(head):]
+	}
+	return ""
+}

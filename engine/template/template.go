@@ -162,14 +162,14 @@ func (t *Template) compileLonePath(inside string) expression {
 		}
 	}
 	t.paths = append(t.paths, inside)
-	head := strings.TrimRight(inside, "0123456789")
-	if head == inside || !strings.HasSuffix(head, "-") {
+	spaced := AsSubtraction(inside)
+	if spaced == "" || len(path) == 1 { // a lone name is judged at load
 		return path.In
 	}
 	return func(scope Scope) (any, error) {
 		v, err := path.In(scope)
 		if warner, ok := scope.(Warner); ok && v == nil {
-			warner.Warn(fmt.Sprintf("{{%s}} is a path, and is missing; to subtract, write {{%s - %s}}", inside, head[:len(head)-1], inside[len(head):]))
+			warner.Warn(fmt.Sprintf("{{%s}} is a path, and is missing; to subtract, write {{%s}}", inside, spaced))
 		}
 		return v, err
 	}
@@ -184,30 +184,4 @@ func TextOf(v any) (string, error) {
 		return string(text), err
 	}
 	return value.Text(v), err
-}
-
-// concatenate joins text forms. The result has the source of the first value that has one.
-func concatenate(values []any, separator string) (any, error) {
-	var joined strings.Builder
-	for i, v := range values {
-		text, err := TextOf(v)
-		if err != nil {
-			return nil, err
-		}
-		if i > 0 {
-			joined.WriteString(separator)
-		}
-		joined.WriteString(text)
-	}
-	return value.Derive(joined.String(), FirstSourced(values...)), nil
-}
-
-// FirstSourced gives the first of the values that has a source, or missing.
-func FirstSourced(values ...any) any {
-	for _, v := range values {
-		if _, ok := v.(*value.Sourced); ok {
-			return v
-		}
-	}
-	return nil
 }

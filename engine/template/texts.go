@@ -44,22 +44,6 @@ func URLEncode(s string) string {
 	return string(encoded)
 }
 
-// Retext gives the new text of a value. Text made from a number remembers it until the text changes.
-func Retext(v any, before, after string) any {
-	if _, isNumber := value.Float(v); before == after && isNumber {
-		kept := value.Sourced{}
-		if source, ok := v.(*value.Sourced); ok {
-			kept = *source
-		}
-		kept.Value, kept.Stored = after, value.Plain(v)
-		return &kept
-	}
-	if _, isText := value.Plain(v).(string); before == after && isText {
-		return v
-	}
-	return after
-}
-
 func onText(change func(string) string) func([]any) (any, error) {
 	return func(a []any) (any, error) {
 		text, err := TextOf(a[0])

@@ -71,6 +71,9 @@ func (w *Walk) matches(ctx context.Context, step *recipe.Step, in *scope) ([]any
 		if err != nil {
 			return nil, fatalError{err}
 		}
+		if kind != "jsonpath" { // the commas and dots of JSON are no convention
+			text = value.Derive(text, source)
+		}
 		return w.find(step, in, extract.Input{Value: text})
 	}
 	return w.find(step, in, extract.Input{Document: doc})

@@ -12,6 +12,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/event"
+	"github.com/ocw-doc/ocw-doc/engine/extract"
 	"github.com/ocw-doc/ocw-doc/engine/recipe"
 	"github.com/ocw-doc/ocw-doc/engine/template"
 	"github.com/ocw-doc/ocw-doc/internal/files"
@@ -45,7 +46,7 @@ func (w *Walk) request(ctx context.Context, step *recipe.Step, in *scope) error 
 func (w *Walk) takeDocument(step *recipe.Step, in *scope, doc *layout.Document) error {
 	in.page.document = doc
 	w.passOnWarnings(doc)
-	return in.bindResult(step, doc, nil)
+	return in.bindResult(step, extract.Whole(doc, w.Options.origins()), nil)
 }
 
 func (w *Walk) passOnWarnings(doc *layout.Document) {

@@ -63,6 +63,9 @@ func (o *Origin) Doubt() string {
 type Context struct {
 	Texts  iter.Seq[string] // may be walked more than once
 	Parent *Context         // the document, for a column
+	// Pointed marks text whose dot was written by the recipe, or by printing a number. It is a decimal point
+	// whatever the document and the locale use.
+	Pointed bool
 
 	once       sync.Once
 	convention any

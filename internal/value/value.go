@@ -9,9 +9,9 @@
 //	[]any     a list
 //	*Object   an object that keeps its key order
 //	Instant   a moment, made by the date transform
-//	*Sourced  any of the above, with where it was read
 //	Seq       a list too large to hold, which can be walked again
 //	Handle    a read document, or a part of one
+//	*Sourced  any of the above, with where it was read
 //
 // Code that only wants the data calls [Plain] before it switches on the type.
 // A value is never changed once another goroutine can see it.

@@ -100,10 +100,11 @@ func Items(v any) iter.Seq2[any, error] {
 	}
 }
 
-// Open turns a Handle into its data, and leaves any other value, with its source, as it is.
+// Open turns a Handle into its data, and leaves any other value as it is. Either keeps its source.
 func Open(v any) (any, error) {
 	if handle, ok := Plain(v).(Handle); ok {
-		return handle.Data()
+		data, err := handle.Data()
+		return Derive(data, v), err
 	}
 	return v, nil
 }

@@ -161,6 +161,8 @@ func (a amount) number(isMoney bool, o Options) (any, error) {
 func (a amount) decimalMark(isPrice bool, o Options) (byte, error) {
 	mark, twoWays := a.mark()
 	switch {
+	case mark == '.' && !o.Strict && o.Context != nil && o.Context.Pointed:
+		return mark, nil
 	case o.Locale.decimalMark != 0 && (o.Strict || twoWays):
 		return o.Locale.decimalMark, nil
 	case mark == 0:
