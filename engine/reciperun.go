@@ -163,6 +163,9 @@ func (run *recipeRun) claimKey(e *walk.Emitted) (fresh bool, err error) {
 		}
 		return true, nil
 	}
+	if out, ok := run.runner.options.Sink.(journal); ok {
+		out.PassOver(e.Key)
+	}
 	if differs != "" {
 		run.Event(event.Event{Type: event.Warning, Message: fmt.Sprintf(
 			"%s: records with one key differ in %q, and only the first is written; add what tells them apart to the key", run.in.ID, differs)})

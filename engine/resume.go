@@ -35,7 +35,8 @@ func (r *runner) entryFor(s *stage, file File) *state.Entry {
 	if !files.IsURL(file.URL) || file.URL == stdinURL {
 		return nil
 	}
-	entry := &state.Entry{File: state.File{URL: file.URL, Scope: s.scope}, Recipes: r.recipesPrint(), Replaces: r.options.Resume}
+	entry := &state.Entry{File: state.File{URL: file.URL, Scope: s.scope}, Recipes: r.recipesPrint(), Replaces: r.options.Resume,
+		Spares: r.set.LeftOut}
 	if path, err := files.Path(file.URL); err == nil {
 		entry.Hash = state.Hash(path)
 	}
@@ -46,21 +47,37 @@ func (r *runner) entryFor(s *stage, file File) *state.Entry {
 // the keys of a changed file must not keep out the records that replace them.
 func (r *runner) recall(ctx context.Context, s *stage) error {
 	out, ok := r.options.Sink.(journal)
-	if s.past = map[string]state.Past{}; !ok || !r.options.Resume {
+	if s.past = map[string]state.Past{}; !ok || !r.options.Resume || len(s.files) == 0 {
 		return nil
 	}
-	return pool.Ordered(ctx, r.options.Documents.Lanes(), s.files, func(_ context.Context, file File, _ pool.Turn) pool.Commit {
+	present := map[string]bool{}
+	for _, file := range s.files {
+		present[file.URL] = true
+	}
+	out.Survey(present)
+	var leaning []*state.Entry
+	err := pool.Ordered(ctx, r.options.Documents.Lanes(), s.files, func(_ context.Context, file File, _ pool.Turn) pool.Commit {
 		var entry *state.Entry
-		if out.Knows(state.File{URL: file.URL, Scope: s.scope}) {
+		if out.MayKnow(state.File{URL: file.URL, Scope: s.scope}) {
 			entry = r.entryFor(s, file)
 		}
 		return func() (err error) {
 			if entry != nil {
 				s.past[file.URL], err = out.Recall(entry)
 			}
+			if s.past[file.URL].Leans {
+				leaning = append(leaning, entry)
+			}
 			return err
 		}
 	})
+	// A record that several files hold is written for the first. When that one has changed, the others are read too.
+	for _, entry := range leaning {
+		if err == nil {
+			s.past[entry.URL], err = out.Recall(entry)
+		}
+	}
+	return err
 }
 
 // begin notes that a file is in flight. Its hash is taken first, so that a change while it is read shows next time.
@@ -73,6 +90,7 @@ func (r *runner) begin(s *stage, file File) (*state.Entry, error) {
 	if entry == nil {
 		return nil, nil
 	}
+	entry.MovedFrom = s.past[file.URL].MovedFrom
 	return entry, out.Begin(entry.File)
 }
 

@@ -159,3 +159,36 @@ func TestVersionOneOfTheStateFileOpens(t *testing.T) {
 `)
 	r.resume("1")
 }
+
+func TestARecordOfTwoFilesOutlivesItsFirst(t *testing.T) {
+	r := newResumable(t, keyedN, "a.json", "[1]", "b.json", "[2]", "c.json", "[2, 3]")
+	r.resume("1 2 3")
+	put(t, r.dir, "a.json", "[0, 3]")
+	r.resume("0 2 3")
+	put(t, r.dir, "b.json", "[5]", "c.json", "[2]")
+	r.resume("0 3 5 2")
+	same(t, r.resume("0 3 5 2").Files.Unchanged, 3)
+}
+
+func TestAMovedFileReplacesItsRecordsAndACopyAddsItsOwn(t *testing.T) {
+	r := newResumable(t, plainN, "in/a.json", "[1]", "in/b.json", "[2]", "c.json", "[3]")
+	r.resume("3 1 2")
+	if err := errors.Join(os.Rename(filepath.Join(r.dir, "in"), filepath.Join(r.dir, "done")), os.Remove(filepath.Join(r.dir, "c.json"))); err != nil {
+		t.Fatal(err)
+	}
+	r.resume("3 1 2")
+	put(t, r.dir, "in/a.json", "[1]", "d.json", "[3]")
+	r.resume("3 1 2 3 1")
+}
+
+func TestResumingOneRecipeKeepsTheRecordsOfTheOthers(t *testing.T) {
+	r := newResumable(t, plainN, "a.json", "[1]", "b.json", "[2]")
+	both := recipes(t, r.dir, plainN, `"match": {"name": "^a"}, `+eachItem, `"match": {"name": "^b"}, `+eachItem)
+	r.set = both
+	r.resume("1 2")
+	put(t, r.dir, "a.json", "[3]", "b.json", "[4]")
+	r.set, _ = both.Only("a")
+	r.resume("3 2")
+	r.set = both
+	r.resume("3 4")
+}

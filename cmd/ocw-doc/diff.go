@@ -24,6 +24,9 @@ func diffCommand() *cobra.Command {
 	ignore := cmd.Flags().String("ignore", "", "`fields` not to compare, as a,b.c")
 	changes := cmd.Flags().String("changes", "", changesUsage)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		if url := files.URL(*changes); url == files.URL(paths[0]) || url == files.URL(paths[1]) {
+			return usagef("--changes names one of the runs to compare")
+		}
 		result, err := diff.Files(paths[0], paths[1], diff.Options{Key: commaList(*key), Ignore: commaList(*ignore)})
 		if err != nil {
 			return err
@@ -62,14 +65,14 @@ func addDiffFlags(cmd *cobra.Command) *diffFlags {
 	return f
 }
 
-func (f *diffFlags) check(resume bool) error {
+func (f *diffFlags) check(cmd *cobra.Command, resume bool) error {
 	switch {
 	case f.changes != "" && f.previous == "":
 		return usagef("--changes needs --diff")
 	case f.previous != "" && resume:
 		return usagef("--diff cannot go with --resume, which passes over the records to compare")
 	}
-	return nil
+	return checkApart(cmd, "diff", "changes", "rejects")
 }
 
 // apply reads the previous run. The caller calls finish with the report of the new one.

@@ -50,6 +50,12 @@ func (f *engineFlags) load(paths []string) (*engine.Set, error) {
 	if len(set.Inputs) == 0 {
 		return nil, errors.New("no input recipe among " + strings.Join(paths, ", "))
 	}
+	for _, pair := range f.vars {
+		name, _, _ := strings.Cut(pair, "=")
+		if err := set.CheckVar(name); err != nil {
+			return nil, usagef("--var: %w", err)
+		}
+	}
 	return set.Only(f.only...)
 }
 

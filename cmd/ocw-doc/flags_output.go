@@ -1,10 +1,7 @@
 package main
 
 import (
-	"cmp"
-	"encoding/json"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -59,15 +56,16 @@ func (f *outputFlags) review(cmd *cobra.Command, set *engine.Set, options *engin
 
 // sink gives the sink that the flags name.
 func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink, err error) {
+	if err := checkApart(cmd, "out", "rejects", "report", "changes"); err != nil {
+		return nil, err
+	}
 	switch {
 	case f.resume && !f.append && !isDatabase(f.out):
 		return nil, usagef("--resume needs --append")
 	case f.append && f.out == "":
 		return nil, usagef("--append needs a .jsonl --out")
-	case f.rejects != "" && files.URL(f.rejects) == files.URL(f.out):
-		return nil, usagef("--rejects and --out name the same file")
-	case f.report != "" && (!strings.HasPrefix(strings.ToLower(filepath.Ext(f.report)), ".htm") || files.URL(f.report) == files.URL(f.out)):
-		return nil, usagef("--report needs an .html file of its own")
+	case f.report != "" && !strings.HasPrefix(strings.ToLower(filepath.Ext(f.report)), ".htm"):
+		return nil, usagef("--report needs an .html file")
 	case f.out == "":
 		return sink.NewStream(console.above(cmd.OutOrStdout()), 0), nil
 	case f.append && !isDatabase(f.out):
@@ -82,27 +80,36 @@ func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink,
 }
 
 // apply sets the sink and the keeper of rejects. The caller calls finish after the run.
-func (f *outputFlags) apply(cmd *cobra.Command, console *console, options *engine.Options) (finish func() error, err error) {
+func (f *outputFlags) apply(cmd *cobra.Command, console *console, options *engine.Options) (finish func(began bool) error, err error) {
 	if options.Sink, err = f.sink(cmd, console); err != nil {
 		return nil, err
 	}
 	options.Resume = f.resume
 	options.Exclude = append(options.Exclude, f.out, sink.StatePath(f.out), outfile.PartialPath(f.out), f.rejects)
 	if f.rejects == "" {
-		return func() error { return nil }, nil
+		return func(bool) error { return nil }, nil
 	}
-	mode := os.O_TRUNC
-	if f.append {
-		mode = os.O_APPEND
-	}
-	_ = os.MkdirAll(filepath.Dir(f.rejects), 0o777) // opening the file reports it
-	file, err := os.OpenFile(f.rejects, os.O_WRONLY|os.O_CREATE|mode, 0o666)
+	rejects, err := openRejects(f.rejects, f.append)
 	if err != nil {
-		return nil, files.Explain(f.rejects, err)
+		return nil, err
 	}
-	encoder := json.NewEncoder(file)
-	encoder.SetEscapeHTML(false)
-	var failure error
-	options.OnReject = func(reject engine.Reject) { failure = cmp.Or(failure, encoder.Encode(reject)) }
-	return func() error { return cmp.Or(failure, file.Close()) }, nil
+	options.OnReject = rejects.keep
+	return rejects.close, nil
+}
+
+// checkApart refuses two of the named flags that give one file, since one would write over the other.
+func checkApart(cmd *cobra.Command, names ...string) error {
+	named := map[string]string{}
+	for _, name := range names {
+		flag := cmd.Flags().Lookup(name)
+		if flag == nil || flag.Value.String() == "" {
+			continue
+		}
+		url := files.URL(flag.Value.String())
+		if other := named[url]; other != "" {
+			return usagef("--%s and --%s name the same file", name, other)
+		}
+		named[url] = name
+	}
+	return nil
 }

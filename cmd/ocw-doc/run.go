@@ -58,7 +58,7 @@ func (f *runFlags) run(cmd *cobra.Command, paths []string) error {
 	if _, err := f.output.sink(cmd, console); err != nil { // bad usage comes before bad recipes
 		return err
 	}
-	if err := f.diff.check(f.output.resume); err != nil {
+	if err := f.diff.check(cmd, f.output.resume); err != nil {
 		return err
 	}
 	set, err := f.engine.load(paths)
@@ -88,7 +88,7 @@ func (f *runFlags) write(cmd *cobra.Command, console *console, set *engine.Set, 
 	review := f.output.review(cmd, set, &options)
 	report, err := engine.Run(cmd.Context(), set, options)
 	console.clear()
-	err = conclude(cmd, report, errors.Join(err, finish()))
+	err = conclude(cmd, report, errors.Join(err, finish(report.Began())))
 	if !report.Began() {
 		return err
 	}

@@ -88,7 +88,7 @@ func (f *workFlags) run(cmd *cobra.Command, paths []string) error {
 	ctx, release := untilSecondInterrupt(cmd.Context(), console)
 	defer release()
 	report, err := engine.Work(ctx, set, source, options)
-	if err = errors.Join(err, finish()); report == nil {
+	if err = errors.Join(err, finish(report != nil)); report == nil {
 		return err
 	}
 	tally.print(cmd, report)

@@ -21,6 +21,7 @@ type Set struct {
 	Inputs   []*Input
 	Warnings []Problem // about recipes that load, but are probably mistaken
 	Sources  []Source  // every recipe, with relative file: URLs made absolute
+	LeftOut  []string  // the ids of the inputs that Only took out
 }
 
 // An Input is a compiled input recipe.
@@ -95,6 +96,7 @@ func (s *Set) Only(ids ...string) (*Set, error) {
 	if len(only.Inputs) == 0 {
 		return nil, Problems{{Message: "no input recipe matches --only " + strings.Join(ids, ", ")}}
 	}
+	only.LeftOut = slices.Concat(s.LeftOut, slices.DeleteFunc(s.IDs(), func(id string) bool { return slices.Contains(ids, id) }))
 	return &only, nil
 }
 

@@ -14,13 +14,12 @@ import (
 	"fmt"
 	"hash/crc32"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
@@ -46,6 +45,13 @@ type Entry struct {
 	Replaces bool   `json:"replaces,omitempty"` // earlier entries of the file are to be dropped
 	Adopted  bool   `json:"adopted,omitempty"`  // found in the output, with no journal to explain it
 
+	// PassedOver has the keys of records that were not written, since the output had them.
+	PassedOver []string `json:"passedOver,omitempty"`
+	// MovedFrom is the URL under which the file was read before.
+	MovedFrom string `json:"movedFrom,omitempty"`
+	// Spares names recipes that were left out of the run. Their records are not replaced.
+	Spares []string `json:"spares,omitempty"`
+
 	replacedBy *Entry
 	released   bool // its keys no longer count
 }
@@ -56,6 +62,8 @@ type Past struct {
 	Suspect   bool // it was being read when a run died
 	RecipeID  string
 	Records   int
+	MovedFrom string
+	Leans     bool // it is unchanged only while the records that it passed over stay
 }
 
 // An Output is a JSON Lines file that is added to. It is a keyed sink.
@@ -71,11 +79,14 @@ type Output struct {
 	notes   []string
 	torn    bool // the records of a file are written only in part
 
+	passedOver map[string]bool // by the file being committed
+
 	mu       sync.Mutex // guards what follows, which readers of files reach too
 	journal  *os.File
 	entries  []*Entry // by Start
 	byURL    map[string][]*Entry
 	suspects map[File]bool
+	departed map[identity][]string // URLs
 }
 
 // NewOutput names the file to add to.
@@ -130,51 +141,11 @@ func (o *Output) Flush() error { return o.stream.Flush() }
 // Has implements sink.Keyed.
 func (o *Output) Has(key string) (bool, error) { return o.keys[key] > 0, nil }
 
-// Hash tells versions of a file apart. It is "" for a file that cannot be read.
-func Hash(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
+// PassOver notes that the file being committed has a record which the output holds already.
+func (o *Output) PassOver(key string) {
+	if o.passedOver != nil {
+		o.passedOver[key] = true
 	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return "" // reading a pipe would use it up
-	}
-	buffer, _ := hashBuffers.Get().(*[64 << 10]byte)
-	defer hashBuffers.Put(buffer)
-	digest := xxhash.New()
-	size, err := io.CopyBuffer(digest, struct{ io.Reader }{file}, buffer[:])
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprintf("%d:%016x", size, digest.Sum64())
-}
-
-var hashBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
-
-// Knows reports whether an earlier run met the file.
-func (o *Output) Knows(file File) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return o.suspects[file] || o.byURL[file.URL] != nil
-}
-
-// Recall compares a file as it is now with its last reading. The keys of a changed file are forgotten.
-func (o *Output) Recall(now *Entry) (Past, error) {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	own := slices.DeleteFunc(slices.Clone(o.byURL[now.URL]), func(e *Entry) bool { return e.Adopted || e.Scope != now.Scope })
-	if len(own) > 0 {
-		if last := own[len(own)-1]; last.Hash != "" && last.Hash == now.Hash && last.Recipes == now.Recipes && !last.released {
-			return Past{Unchanged: true, RecipeID: last.RecipeID, Records: last.Records}, nil
-		}
-	}
-	for _, entry := range own {
-		if err := o.forgetKeys(entry); err != nil {
-			return Past{}, err
-		}
-	}
-	return Past{Suspect: o.suspects[now.File]}, nil
 }
 
 // Begin notes that a file is being read.
@@ -208,7 +179,9 @@ func (o *Output) Commit(entry *Entry, write func() (whole bool, err error)) erro
 	}
 	before := o.written
 	entry.Start, o.counter.crc, o.torn = o.counter.end, 0, true
+	o.passedOver = map[string]bool{}
 	whole, err := write()
+	entry.PassedOver, o.passedOver = slices.Sorted(maps.Keys(o.passedOver)), nil
 	if err = cmp.Or(err, o.Flush()); err != nil {
 		return err
 	}
@@ -229,12 +202,18 @@ func (o *Output) Commit(entry *Entry, write func() (whole bool, err error)) erro
 // enter adds an entry to the tables, and marks those that it replaces.
 func (o *Output) enter(entry *Entry) {
 	delete(o.suspects, entry.File)
-	o.byURL[entry.URL] = append(slices.DeleteFunc(o.byURL[entry.URL], func(old *Entry) bool {
-		if entry.Replaces && (old.Adopted && old.RecipeID == entry.RecipeID || !old.Adopted && old.Scope == entry.Scope) {
-			old.replacedBy = entry
+	for _, url := range []string{entry.URL, entry.MovedFrom} {
+		if !entry.Replaces || o.byURL[url] == nil {
+			continue
 		}
-		return old.replacedBy != nil
-	}), entry)
+		o.byURL[url] = slices.DeleteFunc(o.byURL[url], func(old *Entry) bool {
+			if entry.follows(old) || old.Adopted && old.RecipeID == entry.RecipeID {
+				old.replacedBy = entry
+			}
+			return old.replacedBy != nil
+		})
+	}
+	o.byURL[entry.URL] = append(o.byURL[entry.URL], entry)
 	o.entries = append(o.entries, entry)
 }
 

@@ -120,6 +120,9 @@ func (f *fileSink) Close(complete bool) (sink.Result, error) {
 	result, err := f.Sink.Close(complete)
 	err = f.explain(cmp.Or(err, f.file.Sync(), f.file.Close()))
 	result.Location = f.file.Name()
+	if result.Location != f.path && err != nil && !strings.EqualFold(filepath.Ext(f.path), ".jsonl") {
+		return sink.Result{}, errors.Join(err, os.Remove(result.Location)) // cut short, no other format can be read
+	}
 	if result.Location != f.path && (err != nil || !complete && exists(f.path)) {
 		result.Notes = append(result.Notes, fmt.Sprintf("the run did not finish, so %s is left as it was; the new records are in %s", f.path, result.Location))
 		return result, err
