@@ -6,8 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
 
 	"github.com/ocw-doc/ocw-doc/engine/batch"
 	"github.com/ocw-doc/ocw-doc/engine/mapping/typed"
@@ -71,10 +75,7 @@ func (t *table) read(sheet *layout.Sheet) error {
 		place := fmt.Sprintf("row %d", max(stored.Line, stored.Index+1))
 		cells := make([]tie.Reading, len(stored.Cells))
 		for i := range stored.Cells {
-			cell := &stored.Cells[i]
-			if cells[i].Text = value.Trim(cell.Shown()); cell.Kind >= layout.CellNumber {
-				cells[i].Value = cell.Value()
-			}
+			cells[i] = readingOf(&stored.Cells[i])
 		}
 		if t.rows == nil && isHeader(cells) {
 			err = t.setHeader(cells, place)
@@ -86,6 +87,21 @@ func (t *table) read(sheet *layout.Sheet) error {
 		}
 	}
 	return nil
+}
+
+// readingOf gives what a cell shows and, if it is a number or a date, what it stores.
+func readingOf(cell *layout.SheetCell) tie.Reading {
+	text := value.Trim(cell.Shown())
+	if cell.Kind >= layout.CellNumber {
+		return tie.Reading{Text: text, Value: cell.Value()}
+	}
+	if narrow := width.Fold.String(text); !strings.ContainsFunc(narrow, unicode.IsLetter) {
+		text = narrow
+	}
+	if number, err := strconv.ParseFloat(text, 64); err == nil && (strings.Contains(strings.ToUpper(text), "E+") || strings.Contains(strings.ToUpper(text), "E-") && strings.Contains(text, ".")) {
+		text = strconv.FormatFloat(number, 'f', -1, 64)
+	}
+	return tie.Reading{Text: text}
 }
 
 func namesFiles(cell tie.Reading) bool { return strings.EqualFold(cell.Text, "file") }
@@ -203,7 +219,7 @@ func (t *table) examples(field int, documents []*layout.Document) []tie.Example 
 	isTyped := tie.GuessType("", slices.DeleteFunc(slices.Clone(values), saysNone)...).Type != "string"
 	examples := make([]tie.Example, len(values))
 	for i, cell := range values {
-		examples[i] = tie.Example{Document: documents[i], Text: cell.Text, Value: cell.Value, Absent: isBlank(cell) || typed.IsDash(cell.Text) || isTyped && saysNone(cell)}
+		examples[i] = tie.Example{Document: documents[i], Text: norm.NFC.String(cell.Text), Value: cell.Value, Absent: isBlank(cell) || typed.IsDash(cell.Text) || isTyped && saysNone(cell)}
 	}
 	return examples
 }

@@ -106,7 +106,9 @@ func TestEachFormatIsReportedWithSelectorsThatWork(t *testing.T) {
 }
 
 func stepsOf(r *probe.Report) (steps []*value.Object) {
-	add := func(kind, selector string) { steps = append(steps, value.NewObject("kind", kind, "selector", selector)) }
+	add := func(kind, selector string) {
+		steps = append(steps, value.NewObject("kind", kind, "selector", selector))
+	}
 	var headers []probe.Header
 	switch {
 	case r.PDF != nil:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
@@ -64,7 +65,7 @@ func Fit(ctx context.Context, name string, examples []Example, others []*layout.
 	}
 	if len(best.Ties) == 0 {
 		best.Why = first.whyNot(firstTies)
-	} else if best.Type == "string" && first.as.Type != "string" {
+	} else if best.Type == "string" && first.as.Type != "string" && best.respell == nil {
 		best.Notes = append(best.Notes, "it is kept as text, since the documents do not show how to read it as a "+first.as.Type+"; a locale may settle that")
 	}
 	return best, context.Cause(ctx)
@@ -94,7 +95,11 @@ func typesToTry(name string, readings []Reading, locale string) []Guess {
 		if locale != "" {
 			types = append(types, as("number", op("number", "locale", locale)))
 		}
-		types = append(types, as("number", op("number", "locale", "en-US")), as("number", op("number", "locale", "de-DE")), as("number", op("percent")), as("number"))
+		types = append(types, as("number", op("number", "locale", "en-US")), as("number", op("number", "locale", "de-DE")), as("number", op("percent")), as("number"),
+			Guess{Type: "date", Reason: "it is a spreadsheet's number for a day", respell: serialDay})
+		if namesCode(name) {
+			types = append([]Guess{{Type: "string", Reason: codeReason, respell: bareDigits}}, types...)
+		}
 	case "string":
 		types = append(types, as("string", op("replace", "pattern", `,?\s*\n\s*`, "replacement", ", ")), Guess{Type: "string", Reason: guess.Reason, anyCommas: true})
 		if all(readings, isNumber) { // a spreadsheet drops the zeros of 00417
@@ -103,6 +108,21 @@ func typesToTry(name string, readings []Reading, locale string) []Guess {
 		return types
 	}
 	return append(types, Guess{Type: "string", Reason: "it is text"})
+}
+
+// serialDay spells the number of a day, as a spreadsheet saves a date that has lost its format.
+func serialDay(text string) string {
+	const first, last = 10_000, 80_000 // 1927 to 2119
+	day, err := strconv.Atoi(text)
+	if err != nil || day < first || day > last {
+		return text
+	}
+	return time.Date(1899, time.December, 30+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+}
+
+// bareDigits undoes what a spreadsheet does to a code that it takes for a number: 36,068 or 36068.0.
+func bareDigits(text string) string {
+	return lettersOf(strings.TrimSuffix(strings.TrimSuffix(text, ".0"), ",0"))
 }
 
 // choose takes the best tie that fits all examples, or else a few that do so together.
@@ -123,13 +143,23 @@ func (s *search) choose(judged []*Tie, others []*layout.Document) Field {
 			field.Ties, field.Missed = together, missed
 		}
 	}
-	if len(field.Ties) == 0 || s.isUndecided(field.Ties) {
+	if len(field.Ties) == 0 || s.isUndecided(field.Ties) || s.onlyDodges(field, judged) {
 		return Field{}
 	}
 	field.Ties = slices.Concat(field.Ties, s.fallback(field.Ties, sound))
 	field.Transforms = slices.Concat(s.as.Transforms, s.settled(field.Ties))
 	field.Notes = s.notes(field.Ties[0], whole, others)
 	return field
+}
+
+// onlyDodges reports whether a far better tie gives as many examples, and is ruled out by one that it contradicts.
+// That example is probably a slip, and the chosen ties fit only by the chance of giving nothing there.
+func (s *search) onlyDodges(field Field, judged []*Tie) bool {
+	const farBetter = 15
+	chosen := field.Ties[0]
+	return slices.ContainsFunc(judged, func(t *Tie) bool {
+		return t.count(wrong) > 0 && t.count(right) >= s.valued-len(field.Missed) && t.score > chosen.score-chosen.foundGain()+farBetter
+	})
 }
 
 func missedBy(ties []*Tie) (missed []int) {

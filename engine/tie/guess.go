@@ -17,6 +17,7 @@ type Guess struct {
 	Reason     string `json:"reason"`
 	Transforms []any  `json:"transforms,omitempty"` // to follow those of the tie
 
+	respell   func(example string) string
 	anyCommas bool // the examples may part with commas what the documents part with lines
 }
 
@@ -27,6 +28,8 @@ var (
 	})
 	timeOfDay = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d:\d\d`) })
 )
+
+const codeReason = "its name says that it is a code, not a quantity"
 
 // GuessType gives the type that suits a field's name and some of its values.
 func GuessType(name string, values ...Reading) Guess {
@@ -45,7 +48,7 @@ func GuessType(name string, values ...Reading) Guess {
 	case every(isNumber) && some(hasLeadingZero):
 		return Guess{Type: "string", Reason: "a number would lose its leading zero"}
 	case every(isNumber) && namesCode(name) && every(func(r Reading) bool { return strings.Trim(r.Text, "0123456789 +-") == "" }):
-		return Guess{Type: "string", Reason: "its name says that it is a code, not a quantity"}
+		return Guess{Type: "string", Reason: codeReason}
 	case every(isNumber) && some(func(r Reading) bool { return strings.Contains(r.Text, "%") }):
 		return Guess{Type: "number", Reason: "it is a percentage, given as a fraction", Transforms: []any{op("percent")}}
 	case every(isNumber):

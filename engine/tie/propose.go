@@ -85,10 +85,15 @@ func (s *search) parts(others []*layout.Document) (parts []*Tie) {
 			parts = append(parts, s.pickedLine(hosts[0])...)
 		}
 	}
-	eachTableCell(w, func(rows []gridRow, at int, cell layout.TableCell) {
-		if heads := headersAbove(rows, at, cell.Col); len(heads) > 0 {
-			heading, _ := rows[heads[0]].over(cell.Col)
-			parts = append(parts, columnTie(rows[heads[0]], heading.Text))
+	eachTableCell(w, func(spot tableSpot) {
+		if heads := spot.headers(); len(heads) > 0 {
+			heading, _ := spot.rows[heads[0]].over(spot.cell.Col)
+			column := columnTie(spot.rows[heads[0]], heading.Text)
+			if !w.isIn(s.read(column, w.Document)) {
+				parts = append(parts, confined(column, w.Document, spot.place)...)
+			} else {
+				parts = append(parts, column)
+			}
 		}
 	})
 	for _, t := range parts {

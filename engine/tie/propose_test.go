@@ -131,6 +131,18 @@ func TestATieIsTriedOnOtherDocumentsAndCanFitSeveral(t *testing.T) {
 	}
 }
 
+func TestATableThatRepeatsIsToldByItsSlide(t *testing.T) {
+	slide := func(title, price string) officemake.Slide {
+		return officemake.Slide{Shapes: officemake.Shape(`<p:ph type="title"/>`, officemake.Box(40, 20, 600, 40), officemake.Lines(title)) +
+			officemake.SlideTable(40, 100, [][]string{{"Port", "Days", "Price"}, {"Riga", "6", price}})}
+	}
+	deck := open(t, "rates.pptx", officemake.Deck{Slides: []officemake.Slide{slide("Spring", "310"), slide("Autumn", "455")}}.Package().Bytes())
+	ties, _ := tie.Propose(t.Context(), []tie.Example{{Document: deck, Text: "455"}}, nil)
+	if got := describe(ties); !strings.HasPrefix(got, `table rigaPrice: the column "Price" of the row "Riga" on the slide "Autumn"`) {
+		t.Error(got)
+	}
+}
+
 func TestAClickOnNothingGivesNoTies(t *testing.T) {
 	for _, place := range []layout.Place{{Page: 1, Box: layout.Box{X0: 600, X1: 600, Y0: 5, Y1: 5}}, {Page: 9}, {Slide: 1}, {}} {
 		if ties, err := tie.Propose(t.Context(), []tie.Example{{Document: lease(t, "Tenant", "Ada"), Place: place}}, nil); len(ties) > 0 || err != nil {

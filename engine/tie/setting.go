@@ -116,8 +116,8 @@ func (s side) patternOf(t token, outermost bool) string {
 		return `['‘’]`
 	case !outermost || !hasLetter(t.text) || len(t.text) != utf8.RuneCountInString(t.text):
 		return Escape(t.text)
-	case s.before:
-		return `\b` + t.text
+	case s.before: // it may open the sentence in one document and not in the next
+		return `\b[` + strings.ToUpper(t.text[:1]) + strings.ToLower(t.text[:1]) + `]` + t.text[1:]
 	}
 	return t.text + `\b`
 }

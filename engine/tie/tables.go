@@ -40,17 +40,41 @@ func rowsOf(table *layout.Table) (rows []gridRow) {
 	return rows
 }
 
+// A tableSpot is a cell that holds a wanted value.
+type tableSpot struct {
+	rows  []gridRow // from the top down to its own
+	cell  layout.TableCell
+	place layout.Place
+}
+
 // tableHosts drafts ties to each table cell that holds the wanted value.
 func tableHosts(w *wanted) (hosts []*Tie) {
-	eachTableCell(w, func(rows []gridRow, at int, cell layout.TableCell) {
-		for _, head := range headersAbove(rows, at, cell.Col) {
-			hosts = append(hosts, cellTies(rows[head], rows[at], cell, at == head+1)...)
+	eachTableCell(w, func(spot tableSpot) {
+		last := len(spot.rows) - 1
+		for _, head := range spot.headers() {
+			for _, t := range cellTies(spot.rows[head], spot.rows[last], spot.cell, last == head+1) {
+				hosts = append(append(hosts, t), confined(t, w.Document, spot.place)...)
+			}
 		}
 	})
 	return hosts
 }
 
-func eachTableCell(w *wanted, visit func(rows []gridRow, at int, cell layout.TableCell)) {
+// confined names the sheet or the slide too, for when an earlier one has a table with the same header.
+func confined(t *Tie, doc *layout.Document, place layout.Place) []*Tie {
+	key, name := "sheet", place.Sheet
+	if place.Slide > 1 {
+		key, name = "slide", doc.Deck.Slides[place.Slide-1].Title
+	}
+	if name == "" || len(doc.Sheets) == 1 {
+		return nil
+	}
+	t = t.with(key, exactly(name))
+	t.Sentence, t.score = t.Sentence+" on the "+key+" "+quote(name), t.score-1
+	return []*Tie{t}
+}
+
+func eachTableCell(w *wanted, visit func(tableSpot)) {
 	doc := w.Document
 	if doc.Kind == layout.KindJSON || doc.Kind == layout.KindXML {
 		return
@@ -73,7 +97,7 @@ func eachTableCell(w *wanted, visit func(rows []gridRow, at int, cell layout.Tab
 				place := layout.Place{Page: table.Place.Page, Slide: table.Place.Slide, Box: cell.Box}
 				if count < mostSightings && w.isAt(place) && w.isIn(Reading{Text: cell.Text}) {
 					count++
-					visit(rows, at, cell)
+					visit(tableSpot{rows[:at+1], cell, place})
 				}
 			}
 		}
@@ -81,7 +105,7 @@ func eachTableCell(w *wanted, visit func(rows []gridRow, at int, cell layout.Tab
 }
 
 // eachSheetCell holds only the first rows of a sheet and the last ones read, among which a header must be.
-func eachSheetCell(w *wanted, visit func(rows []gridRow, at int, cell layout.TableCell)) {
+func eachSheetCell(w *wanted, visit func(tableSpot)) {
 	const top, recent = 50, 200
 	count := 0
 	pick, picked := layout.ParseRange(w.Place.Cell)
@@ -105,9 +129,10 @@ func eachSheetCell(w *wanted, visit func(rows []gridRow, at int, cell layout.Tab
 				rows = append(rows, cells)
 			}
 			for _, cell := range cells {
-				if w.isAt(layout.Place{Sheet: sheet.Name, Cell: layout.CellName(row.Index, cell.Col)}) && w.isIn(Reading{Text: cell.Text, Value: row.Cells[cell.Col].Value()}) {
+				place := layout.Place{Sheet: sheet.Name, Cell: layout.CellName(row.Index, cell.Col)}
+				if w.isAt(place) && w.isIn(Reading{Text: cell.Text, Value: row.Cells[cell.Col].Value()}) {
 					count++
-					visit(rows, len(rows)-1, cell)
+					visit(tableSpot{rows, cell, place})
 				}
 			}
 		}
@@ -123,10 +148,10 @@ func sheetRow(row *layout.SheetRow) (cells gridRow) {
 	return cells
 }
 
-// headersAbove gives the nearest row that may head a column, and the farthest.
-func headersAbove(rows []gridRow, at, col int) (heads []int) {
-	for i := at - 1; i >= 0; i-- {
-		if _, ok := rows[i].over(col); ok && rows[i].mayHead() {
+// headers gives the nearest row that may head the cell's column, and the farthest.
+func (s tableSpot) headers() (heads []int) {
+	for i := len(s.rows) - 2; i >= 0; i-- {
+		if _, ok := s.rows[i].over(s.cell.Col); ok && s.rows[i].mayHead() {
 			heads = append(heads[:min(len(heads), 1)], i)
 		}
 	}

@@ -31,6 +31,9 @@ type wanted struct {
 
 func newWanted(example Example, as Guess) *wanted {
 	fieldType := as.Type
+	if as.respell != nil {
+		example.Text, example.Value = as.respell(example.Text), nil
+	}
 	w := &wanted{Example: example, fieldType: fieldType, anyCommas: as.anyCommas, folded: fold(example.Text)}
 	if number, stored := example.Value.(float64); stored && fieldType == "number" {
 		w.meanings = append(w.meanings, number)
