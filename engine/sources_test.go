@@ -22,6 +22,7 @@ func TestAValueKeepsItsConventionOnTheWayToItsField(t *testing.T) {
 		{"a path into a document", "a.json", `{"type": "emit"}`, "number", `"from": "doc.rows[0].p"`, `1250`},
 		{"a loop over a document", "list.json", `{"type": "forEach", "over": "doc", "as": "r", "emit": true, "steps": []}`, "number", `"from": "r.p"`, `1.25`},
 		{"text read as markup", "a.txt", `{"type": "extract", "id": "r", "kind": "css", "selector": "b", "from": "doc"}, {"type": "emit"}`, "number", `"from": "r"`, `1.25`},
+		{"arithmetic on a text", "a.json", member, "number", template("{{r.p * 2}}"), `2500`},
 		{"a number in a template", "a.json", member, "currency", template("{{r.n}} {{r.c}}"), `{"amount":1.789,"currency":"EUR"}`},
 		{"a number that is joined", "a.json", member, "currency", `"from": ["r.n", "r.c"], "transform": [{"op": "join", "separator": " "}]`, `{"amount":1.789,"currency":"EUR"}`},
 		{"a cell after one with no digits", "a.csv", row, "currency", template("{{r.c}} {{r.p}}"), `{"amount":1.25,"currency":"EUR"}`},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -30,9 +31,11 @@ func printSummary(cmd *cobra.Command, report *engine.Report) {
 		printProblems(cmd, files.Problems)
 		if files.Found > 1 {
 			cmd.PrintErrln(filesLine(files))
-			if report.Records > 0 {
-				cmd.PrintErrln(fillLine(report))
-			}
+		}
+		// One file needs the line only for a field that none of its many records fills, as when a column is misnamed.
+		unfilled := slices.ContainsFunc(report.Fields, func(field engine.FieldFill) bool { return field.Filled == 0 })
+		if files.Found > 1 && report.Records > 0 || unfilled && report.Records > 1 {
+			cmd.PrintErrln(fillLine(report))
 		}
 	}
 	for _, run := range report.Recipes {

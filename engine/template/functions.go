@@ -72,7 +72,7 @@ var functions = sync.OnceValue(func() []function {
 		{entry("default", "Gives the fallback when the value is missing, null or empty text.", "default(s, 'none')", `{"s":""}`, `"none"`,
 			subject, define.Need("fallback", define.Any(), "Any value.")), fallBack},
 		{entry("number", "Reads a numeric literal such as 1e3, and gives missing for other text. For amounts as people write them, use the number transform.",
-			"number(s) + 1", `{"s":"4"}`, `5`, subject), func(a []any) (any, error) { return value.AsNumber(a[0]), nil }},
+			"number(s) + 1", `{"s":"4"}`, `5`, subject), func(a []any) (any, error) { return asNumber(a[0]), nil }},
 		{entry("round", "Rounds in decimals, halves upwards.", "round(n, 2)", `{"n":1.005}`, `1.01`,
 			define.Need("number", define.Number(), "Anything else gives missing."), define.May("digits", define.Integer(), "Decimal places.").Or(0.0)), round},
 		{entry("sum", "Adds up a list in decimals. Money counts as its amount, and missing and null items as nothing.",

@@ -53,8 +53,8 @@ func length(a []any) (any, error) {
 }
 
 func round(a []any) (any, error) {
-	number := value.AsNumber(a[0])
-	digits, _ := value.Float(value.AsNumber(a[1]))
+	number := asNumber(a[0])
+	digits, _ := value.Float(asNumber(a[1]))
 	if _, ok := number.(float64); !ok {
 		return number, nil
 	}
@@ -84,7 +84,7 @@ func sum(a []any) (any, error) {
 		if value.Absent(term) {
 			continue
 		}
-		if total = value.Calculate('+', total, value.AsNumber(term)); total == nil {
+		if total = value.Calculate('+', total, asNumber(term)); total == nil {
 			return nil, fmt.Errorf("item %d is %s, not a number", i, value.JSON(term))
 		}
 	}

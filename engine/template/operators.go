@@ -90,7 +90,7 @@ func operate(op string, a, b any) (any, error) {
 			return concatenate([]any{a, b}, "")
 		}
 	}
-	return value.Derive(value.Calculate(op[0], value.AsNumber(a), value.AsNumber(b)), SourceOf(a, b)), nil
+	return value.Derive(value.Calculate(op[0], asNumber(a), asNumber(b)), SourceOf(a, b)), nil
 }
 
 func equal(a, b any) (bool, error) {
@@ -112,7 +112,7 @@ func isContainer(v any) bool {
 }
 
 func compare(a, b any) (int, error) {
-	if x, y := value.AsNumber(a), value.AsNumber(b); x != nil && y != nil {
+	if x, y := asNumber(a), asNumber(b); x != nil && y != nil {
 		return value.CompareNumbers(x, y), nil
 	}
 	return compareTexts(a, b)

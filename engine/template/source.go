@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/ocw-doc/ocw-doc/engine/mapping/typed"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
-
-// This file decides what text that a recipe makes still knows about the values that it was made from.
 
 // concatenate joins text forms.
 func concatenate(values []any, separator string) (any, error) {
@@ -83,6 +82,23 @@ func Retext(v any, before, after string) any {
 	return after
 }
 
+// asNumber is [value.AsNumber], but for a text such as 1.250 whose column or document groups thousands with dots.
+func asNumber(v any) any {
+	number := value.AsNumber(v)
+	source, ok := v.(*value.Sourced)
+	if !ok || number == nil || source.Context == nil || source.Stored != nil {
+		return number
+	}
+	if text, isText := source.Value.(string); isText && endsInThreeDecimals(value.Trim(text)) {
+		if settled, err := typed.Number(text, typed.Options{Context: source.Context}); err == nil {
+			return settled
+		}
+	}
+	return number
+}
+
+func endsInThreeDecimals(text string) bool { return len(text) >= 5 && text[len(text)-4] == '.' }
+
 func contextOf(v any) *value.Context {
 	if source, ok := v.(*value.Sourced); ok {
 		return source.Context
@@ -96,7 +112,7 @@ func pointed(text string, source any) any {
 
 // looksGrouped reports whether v is a number whose text, such as 1.789, could be read as thousands.
 func looksGrouped(v any, text string) bool {
-	if len(text) < 5 || text[len(text)-4] != '.' {
+	if !endsInThreeDecimals(text) {
 		return false
 	}
 	_, isNumber := value.Float(v)

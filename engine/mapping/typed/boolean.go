@@ -26,7 +26,7 @@ func Boolean(text string) (bool, error) {
 	}
 	inStock, soldOut := false, false
 	for _, phrase := range []string{"in stock", "available"} {
-		affirmed, denied := findPhrase(word, phrase, "no", "none")
+		affirmed, denied := findPhrase(word, phrase, "no", "none", "nothing", "zero", "0")
 		inStock, soldOut = inStock || affirmed, soldOut || denied
 	}
 	if soldOut = soldOut || HasPhrase(word, []string{"unavailable", "out of stock", "sold out"}); inStock || soldOut {

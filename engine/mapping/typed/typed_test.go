@@ -141,7 +141,8 @@ func TestFormatsAndZones(t *testing.T) {
 func TestBooleansKnowNegationsAndRefuseTheUnknown(t *testing.T) {
 	expect(t, func(text string) (any, error) { return Boolean(text) }, map[string]string{
 		" Yes ": "true", "Sì": "true", "Ja": "true", "X": "true", "✓": "true", "In stock (3)": "true", "Not cheap, but available": "true",
-		"not available": "false", "no longer available": "false", "Not currently in stock": "false", "unavailable": "false", "Sold out": "false", "Nein": "false", "maybe": `!"truthy"`,
+		"not available": "false", "no longer available": "false", "Not currently in stock": "false", "unavailable": "false", "Sold out": "false",
+		"0 in stock": "false", "10 in stock": "true", "Nein": "false", "maybe": `!"truthy"`,
 	})
 	expect(t, func(text string) (any, error) { return HasPhrase(text, []string{"Available", "1", "not taken"}), nil }, map[string]string{
 		"AVAILABLE now": "true", "unavailable": "false", "0 of 10": "false", "never available": "false", "not taken": "true",
