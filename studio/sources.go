@@ -39,7 +39,8 @@ func (list *sources) add(added *source) {
 	defer list.mu.Unlock()
 	added.key = rand.Text()
 	if i := slices.IndexFunc(list.recent, func(s *source) bool { return s.doc == added.doc }); i >= 0 {
-		added.key, list.recent = list.recent[i].key, slices.Delete(list.recent, i, i+1)
+		added.key = list.recent[i].key
+		list.recent = slices.Delete(list.recent, i, i+1)
 	}
 	list.recent = slices.Insert(list.recent[:min(len(list.recent), keptSources-1)], 0, added)
 }

@@ -3,6 +3,7 @@ package assist_test
 import (
 	"testing"
 
+	"github.com/ocw-doc/ocw-doc/browser"
 	"github.com/ocw-doc/ocw-doc/engine/assist"
 	"github.com/ocw-doc/ocw-doc/engine/crawl"
 	"github.com/ocw-doc/ocw-doc/internal/testenv"
@@ -19,7 +20,7 @@ func TestASemanticActionIsKeptUntilItStopsWorking(t *testing.T) {
 		`{"type": "semantic", "intent": "again"}`, "null")
 	options := pages(t, product(t), button("a"), button("a"), button("b"), "<h1>Gone</h1>")
 	options.Load = crawl.Load{Browser: true, Actions: []crawl.Action{{Type: crawl.ActionSemantic, Intent: "show the price"}}}
-	options.Loading.Browser.Path, options.Resolver = testenv.Program(t, "chromium", "google-chrome"), a.Resolver()
+	options.Resolver, options.Browser = a.Resolver(), browser.Options{Path: testenv.Program(t, "chromium", "google-chrome")}
 	got := run(t, options)
 	got.want(t, kettle, kettle, kettle)
 	testenv.Has(t, got.notices, "semantic show the price: the model found no way")

@@ -83,10 +83,11 @@ func (e *Endpoint) Complete(ctx context.Context, request Request) (Reply, error)
 	}
 }
 
-// chatRequest adds what the library's request cannot say: it takes a temperature of 0 for none.
+// chatRequest adds to the library's request, which takes a temperature of 0 for none and deprecates max_tokens.
 type chatRequest struct {
 	openai.ChatCompletionRequest
 	Temperature *float32 `json:"temperature,omitempty"`
+	MaxTokens   int      `json:"max_tokens,omitempty"`
 	CacheKey    string   `json:"prompt_cache_key,omitempty"`
 }
 

@@ -66,14 +66,14 @@ type SampleRequest struct {
 
 // SampleResult is a sample run, or as much of it as there was time for.
 type SampleResult struct {
-	Running    bool             `json:"running"`
-	Message    string           `json:"message"`
-	Emitted    int              `json:"emitted"`
-	Rejected   int              `json:"rejected"`
-	Duplicates int              `json:"duplicates"`
-	Error      string           `json:"error,omitempty"`
-	Records    []map[string]any `json:"records,omitempty"`
-	Rejections []Rejection      `json:"rejections,omitempty"`
+	Running    bool              `json:"running"`
+	Message    string            `json:"message"`
+	Emitted    int               `json:"emitted"`
+	Rejected   int               `json:"rejected"`
+	Duplicates int               `json:"duplicates"`
+	Error      string            `json:"error,omitempty"`
+	Records    []json.RawMessage `json:"records,omitempty"`
+	Rejections []Rejection       `json:"rejections,omitempty"`
 }
 
 // A Rejection is why a record was dropped.
