@@ -21,7 +21,7 @@ const rowsInGroup = 100_000
 type parquetGrid struct {
 	file    *os.File
 	columns []*mapping.Field
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	values  parquet.Row
 }
 
@@ -45,7 +45,7 @@ func (p *parquetGrid) begin(output *mapping.Output, columns []*mapping.Field) er
 		group.fields = slices.Concat(group.fields, parquet.Group{column.Name: node}.Fields())
 	}
 	p.columns = columns
-	p.writer = parquet.NewWriter(p.file, parquet.NewSchema(output.ID, group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsInGroup))
+	p.writer = parquet.NewGenericWriter[any](p.file, parquet.NewSchema(output.ID, group), parquet.Compression(&parquet.Snappy), parquet.MaxRowsPerRowGroup(rowsInGroup))
 	return nil
 }
 
