@@ -18,6 +18,19 @@ tasks:
   generate:
     desc: Write the reference pages, JSON Schemas and example documents again
     cmd: go generate ./...
+  studio:
+    desc: Format, check and build Studio's page into studio/ui/dist, which is committed
+    dir: studio/ui
+    cmds:
+      - npm ci --ignore-scripts
+      - npm run format
+      - npm run check
+      - npm run build
+  studio-test:
+    desc: Test Studio in Chromium
+    deps: [build]
+    dir: studio/ui
+    cmd: npm test
   release:
     desc: Build archives with checksums for Linux, macOS and Windows into dist/
     cmd: .ci/release {{.CLI_ARGS}}

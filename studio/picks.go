@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/ocw-doc/ocw-doc/engine/tie"
-	"github.com/ocw-doc/ocw-doc/internal/dom"
 	"github.com/ocw-doc/ocw-doc/internal/files"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 	"github.com/ocw-doc/ocw-doc/layout"
@@ -40,18 +39,18 @@ func (s *Server) pick(ctx context.Context, request pickRequest) ([]pick.Offer, e
 			return selectors, err
 		}
 		if node, _, err := element.Find(shown.doc); err == nil && request.Place.Text == "" {
-			request.Place.Text = value.Collapse(dom.Text(node))
+			request.Place.Text = pick.TextOf(shown.doc, node)
 		}
 	}
-	examples := []tie.Example{exampleAt(shown.doc, request.Place)}
+	var known []tie.Example
 	for _, also := range request.Also {
 		if i := slices.IndexFunc(shown.documents, func(d workspace.Document) bool { return d.Name == also.Document }); i >= 0 {
 			if doc, err := s.read(shown.documents[i]); err == nil {
-				examples = append(examples, exampleAt(doc, also.Place))
+				known = append(known, exampleAt(doc, also.Place))
 			}
 		}
 	}
-	ties, err := pick.Ties(ctx, examples, s.others(shown))
+	ties, err := pick.Ties(ctx, exampleAt(shown.doc, request.Place), known, s.others(shown))
 	if len(selectors) > 0 && (len(selectors[0].Chain) > 1 || request.Element.Selector != "") { // a list, or what was asked for
 		return append(selectors, ties...), err
 	}

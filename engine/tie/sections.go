@@ -16,6 +16,7 @@ func sectionHosts(w *wanted, seen []sighting) (hosts []*Tie) {
 			if depth < 2 && !titles[section.Title] && !isWholeOf(w.Document, section) {
 				titles[section.Title] = true
 				hosts = append(hosts, sectionTie(section.Title, depth))
+				hosts = append(hosts, firstTopicTie(section.Title, depth)...)
 			}
 		}
 	}
@@ -50,6 +51,23 @@ func headingNamed(doc *layout.Document, text string) *layout.Section {
 func sectionTie(title string, depth int) *Tie {
 	return &Tie{Kind: Section, ID: ID(title, "text"), Sentence: "the text under the heading " + quote(title), anchor: title, marked: depth == 0,
 		step: value.NewObject("kind", "section", "selector", exactly(title)), score: scoreSection - 12*float64(depth)}
+}
+
+// firstTopicTie reads "Governing Law and Venue" by "Governing Law", alone or with any other topic after it.
+func firstTopicTie(title string, depth int) []*Tie {
+	end := len(title)
+	for _, joint := range []string{" and ", " AND ", " & ", "; ", ", "} {
+		if at := strings.Index(title, joint); at > 0 {
+			end = min(end, at)
+		}
+	}
+	if end == len(title) {
+		return nil
+	}
+	t := sectionTie(title[:end], depth)
+	t.step.Set("selector", "^"+Escape(title[:end])+`(?:$|[,;] | and | & )`)
+	t.Sentence, t.score = t.Sentence+", alone or with other topics", t.score-1
+	return []*Tie{t}
 }
 
 // sections gives the titled sections around a sighting, from the innermost out.

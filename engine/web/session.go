@@ -18,6 +18,7 @@ type Options struct {
 	Storage []browser.Origin // to start with
 	Profile string           // a browser's data folder
 	Owner   string           // sessions of one owner share a profile; other owners wait their turn
+	Private bool             // has cookies of its own, even in a browser that was already running
 	Report  func(event.Event)
 }
 
@@ -55,7 +56,7 @@ func (s *Session) open(ctx context.Context) (err error) {
 	run, viewport := s.network.Run(), s.options.Keys.Object("viewport")
 	options := browser.ContextOptions{
 		Timeout: run.Timeout(), UserAgent: run.UserAgent(), Width: viewport.Int("width"), Height: viewport.Int("height"),
-		Proxy: proxyOf(s.network), InsecureTLS: s.network.InsecureTLS(), BlockResources: s.network.Lease.BlockResources, Shared: s.borrowed,
+		Proxy: proxyOf(s.network), InsecureTLS: s.network.InsecureTLS(), BlockResources: s.network.Lease.BlockResources, Shared: s.borrowed && !s.options.Private,
 		OnDialog: func(kind, message string) {
 			if kind != "alert" && s.options.Report != nil {
 				s.options.Report(event.Event{Type: event.Warning, Message: fmt.Sprintf(

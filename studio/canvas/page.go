@@ -110,13 +110,15 @@ func tableOf(table *layout.Table) Table {
 	})}
 }
 
-// OutlineOf lists every section in reading order.
+// OutlineOf lists the sections that have a title, in reading order.
 func OutlineOf(doc *layout.Document) ([]Heading, error) {
 	headings := []Heading{}
 	var add func(sections []*layout.Section)
 	add = func(sections []*layout.Section) {
 		for _, s := range sections {
-			headings = append(headings, Heading{Text{boxOf(s.Place.Box), s.Heading}, s.Level, s.Place.Page})
+			if s.Title != "" {
+				headings = append(headings, Heading{Text{boxOf(s.Place.Box), s.Heading}, s.Level, s.Place.Page})
+			}
 			add(s.Children)
 		}
 	}

@@ -170,3 +170,17 @@ func SelectorsIn(markup string) []string {
 	}
 	return selector.Present(tree, 8)
 }
+
+// TextOf gives what a click on a document's paragraph means: its text, without a heading that runs into it.
+func TextOf(doc *layout.Document, element *html.Node) string {
+	text := value.Collapse(dom.Text(element))
+	sections, _ := doc.Outline() // with no outline there is no heading
+	for sections = slices.Clone(sections); len(sections) > 0; sections = append(sections[1:], sections[0].Children...) {
+		section := sections[0]
+		rest, titled := strings.CutPrefix(strings.TrimLeft(strings.TrimPrefix(text, section.Number), ". "), section.Title)
+		if body := strings.TrimLeft(rest, ".:-–— "); titled && section.Title != "" && body != "" && rest[0] != ' ' && len(body) < len(rest) {
+			return body
+		}
+	}
+	return text
+}

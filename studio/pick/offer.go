@@ -2,6 +2,7 @@ package pick
 
 import (
 	"context"
+	"slices"
 
 	"github.com/ocw-doc/ocw-doc/engine/tie"
 	"github.com/ocw-doc/ocw-doc/internal/value"
@@ -19,7 +20,7 @@ type Offer struct {
 	// Member and Transform lead from what the step binds to the value.
 	Member    string `json:"member,omitempty"`
 	Transform []any  `json:"transform,omitempty"`
-	// FitsAll is set when it reads every example, and not only the first.
+	// FitsAll is set when it gives every known value too.
 	FitsAll bool `json:"fitsAll"`
 
 	Reading
@@ -62,24 +63,59 @@ func Try(doc *layout.Document, chain Chain, name, sentence string) Offer {
 	return offer
 }
 
-// Ties offers the ties that read the first example, checked against the other documents.
-// Those that read the further examples too come first.
-func Ties(ctx context.Context, examples []tie.Example, others []*layout.Document) ([]Offer, error) {
-	offers := []Offer{}
-	seen := map[string]bool{}
-	for _, wanted := range [][]tie.Example{examples, examples[:1]}[:min(len(examples), 2)] {
-		ties, err := tie.Propose(ctx, wanted, others)
-		if err != nil {
-			return nil, err
-		}
-		for _, t := range ties {
-			if key := value.JSON([]any{t.Step("v"), t.Rule("v")}); !seen[key] {
-				seen[key] = true
-				offers = append(offers, offerOf(examples[0].Document, t, len(wanted) == len(examples)))
-			}
+// Ties offers the ties that read a pick, checked against the other documents. known has the values
+// that a field already gives elsewhere; ties that give those too come first.
+func Ties(ctx context.Context, picked tie.Example, known []tie.Example, others []*layout.Document) ([]Offer, error) {
+	keeping, err := keepingAll(ctx, picked, known, others)
+	if err != nil {
+		return nil, err
+	}
+	own, err := tie.Propose(ctx, []tie.Example{picked}, others)
+	offers, seen := []Offer{}, map[string]bool{}
+	for i, t := range append(keeping, own...) {
+		if key := value.JSON([]any{t.Step("v"), t.Rule("v")}); !seen[key] {
+			seen[key] = true
+			offers = append(offers, offerOf(picked.Document, t, i < len(keeping) || len(known) == 0))
 		}
 	}
-	return offers, nil
+	if i := slices.IndexFunc(offers, func(o Offer) bool { return o.isUnder(picked.Place) }); i > 0 && len(keeping) == 0 {
+		clicked := offers[i]
+		offers = slices.Insert(slices.Delete(offers, i, i+1), 0, clicked)
+	}
+	return offers, err
+}
+
+// mostExamples bounds the search for a tie that keeps every known value.
+const mostExamples = 6
+
+// keepingAll gives the ties that read the pick and every known value. A value that the best tie loses becomes a further example.
+func keepingAll(ctx context.Context, picked tie.Example, known []tie.Example, others []*layout.Document) ([]*tie.Tie, error) {
+	lost := func(t *tie.Tie) int {
+		return slices.IndexFunc(known, func(e tie.Example) bool {
+			reading, _, _ := t.Read(ctx, e.Document) // a failure gives no text
+			return value.Collapse(reading.Text) != value.Collapse(e.Text)
+		})
+	}
+	for examples, next := []tie.Example{picked}, 0; next < len(known) && len(examples) < mostExamples; {
+		examples = append(examples, known[next])
+		ties, err := tie.Propose(ctx, examples, others)
+		if err != nil || len(ties) == 0 {
+			return nil, err
+		}
+		if next = lost(ties[0]); next < 0 {
+			return slices.DeleteFunc(ties, func(t *tie.Tie) bool { return lost(t) >= 0 }), nil
+		}
+	}
+	return nil, nil
+}
+
+// isUnder reports whether the offer is a date or a figure that was clicked, and not only its paragraph.
+func (o Offer) isUnder(click layout.Place) bool {
+	if o.Guess.Type == "string" || o.Warning != "" || len(o.Origins) == 0 || len(o.Origins[0].Box) != 4 || click.Box.Width() > 0 {
+		return false
+	}
+	box, x, y := o.Origins[0].Box, click.Box.X0, click.Box.Y0
+	return o.Origins[0].Page == click.Page && box[0] <= x && x <= box[0]+box[2] && box[1] <= y && y <= box[1]+box[3]
 }
 
 func offerOf(doc *layout.Document, t *tie.Tie, fitsAll bool) Offer {

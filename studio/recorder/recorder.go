@@ -38,7 +38,7 @@ func Record(ctx context.Context, options Options) error {
 		return err
 	}
 	defer run.Close()
-	session, err := browsers.Open(ctx, run.Session(), web.Options{})
+	session, err := browsers.Open(ctx, run.Session(), web.Options{Private: true})
 	if err != nil {
 		return err
 	}

@@ -47,7 +47,7 @@ func (r *Recording) add(a action) bool {
 	case a.Type == "press":
 		step.Set("key", a.Value)
 	case a.Type != "click":
-		step.Set("value", strings.ReplaceAll(a.Value, "{{", "{{'{{'}}")) // what was typed is no template
+		step.Set("value", literal(a.Value))
 	case a.Next:
 		r.Next = target
 	}
@@ -60,6 +60,14 @@ func (r *Recording) add(a action) bool {
 	}
 	r.Steps = append(r.Steps, step)
 	return true
+}
+
+// literal keeps what was typed from being read as a template.
+func literal(text string) string {
+	if !strings.Contains(text, "{{") {
+		return text
+	}
+	return strings.ReplaceAll(text, "{", "{{{''}}") // an empty placeholder parts the braces
 }
 
 // selector matches the element that was acted on and no other, or is empty.

@@ -1,6 +1,7 @@
 import { createRoot } from "react-dom/client";
 import { App } from "./shell/App";
 import { listenToKeys } from "./shell/keys";
+import { Recovery } from "./shell/Recovery";
 import { applyTheme } from "./shell/theme";
 import { watch } from "./state/agent";
 import { hasUnsavedWork } from "./state/recipe";
@@ -14,7 +15,11 @@ import "./styles/results.css";
 
 applyTheme();
 listenToKeys();
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <Recovery>
+    <App />
+  </Recovery>,
+);
 
 void attempt(start()).then(watch);
 // A failed look at the disk is no news: the toolbar says when Studio has stopped.

@@ -1,5 +1,5 @@
 import { GripVertical, TriangleAlert, X } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useEffect, useState } from "react";
 import type { Offer } from "../api/types";
 import { Button } from "../parts/Button";
 import { useDrag } from "../parts/drag";
@@ -31,7 +31,7 @@ function Ties({ staged }: { staged: Staged }) {
           />
           <span className="clip grow tie">{offer.sentence}</span>
           {offer.warning && <TriangleAlert size={13} className="caution" aria-label={offer.warning} />}
-          {mending && <span className="badge">{offer.fitsAll ? "fits both" : "as a fallback"}</span>}
+          {mending && <span className="badge">{offer.fitsAll ? "fits the others too" : "as a fallback"}</span>}
           <small className={offer.tried && !offer.found ? "caution" : ""}>{reach(offer)}</small>
         </label>
       ))}
@@ -103,6 +103,11 @@ export function Chip() {
   const picking = useStudio((state) => state.picking);
   const drag = useDrag({ staged: true });
   const offer = chosenOffer(staged);
+  // The chip takes room from the canvas, and must not cover what was picked.
+  useEffect(
+    () => void (offer && document.querySelector(".mark.staged")?.scrollIntoView({ block: "nearest" })),
+    [offer],
+  );
   if (!staged || !offer) return null;
   return (
     <aside className="chip" aria-label="Staged pick" aria-busy={picking}>

@@ -17,6 +17,7 @@ const code = (value: unknown) => ({ code: show(value) });
 /** A pattern that only spells out a text is shown as that text. */
 function wording(pattern: unknown): Phrase {
   const text = show(pattern)
+    .replace("(?:$|[,;] | and | & )", "…")
     .replace(/^\^|\$$/g, "")
     .replace(/\\s[+*]/g, " ");
   return /[\\[\]()|*+?{]/.test(text.replace(/\\\W/g, "")) ? code(pattern) : `“${text.replace(/\\(\W)/g, "$1")}”`;
@@ -29,8 +30,9 @@ function extractWords(step: Step): Phrase[] {
     table: ["the table headed", wording(step.selector)],
     region: ["the text at", code(step.selector)],
   };
+  const part = step.match || step.line ? ["a part of"] : [];
   const lead = leads[step.kind ?? ""] ?? [step.many ? "every" : "", code(step.selector)];
-  return ["Read", ...lead, ...(step.from ? ["in", { id: step.from }] : [])];
+  return ["Read", ...part, ...lead, ...(step.from ? ["in", { id: step.from }] : [])];
 }
 
 /** A step as a short sentence, or null for a step that has no card of its own. */

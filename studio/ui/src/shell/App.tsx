@@ -19,7 +19,7 @@ export function App() {
       <Toolbar />
       <SaveProblem />
       {recipe ? (
-        <Split key={recipe} name="Height of the results" stacked share={70} forced={enlarged ? 20 : undefined}>
+        <Split key={recipe} name="Height of the results" stacked share={73} forced={enlarged ? 20 : undefined}>
           <Split name="Width of the editor" share={62}>
             <Content />
             <Editor />

@@ -28,9 +28,7 @@ export function Welcome({ workspace: { folder } }: { workspace: Workspace }) {
   return (
     <main className="welcome">
       <h2>Turn documents into records</h2>
-      <p className="muted">
-        Open one document and click the values that you want. The recipe then reads all the others.
-      </p>
+      <p className="muted">Click the values that you want in one document. The recipe reads all the others.</p>
       <div className="target">
         <FileUp size={28} aria-hidden />
         <strong>{folder ? "Drop a document here" : "Open a folder to keep your recipes in"}</strong>

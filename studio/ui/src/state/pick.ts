@@ -41,18 +41,17 @@ export async function stage(find: (signal: AbortSignal) => Promise<Omit<Staged, 
   }
 }
 
-/** A document in which the field being mended has a sound value. */
-function soundExample() {
+/** The documents in which the field being mended has a sound value, which the mend must keep. */
+function soundValues() {
   const { mending, preview, source } = get();
   if (!mending || !preview) return [];
   const flag = judge(preview, mending.field);
   const sound = preview.filter((row) => row.name !== source?.name && row.origins?.[mending.field] && !flag(row));
-  const row = sound.find(({ accepted }) => accepted) ?? sound[0];
-  return row ? [{ document: row.name, place: row.origins?.[mending.field] }] : [];
+  return sound.map((row) => ({ document: row.name, place: row.origins?.[mending.field] }));
 }
 
 async function offersAt(request: object, signal: AbortSignal): Promise<Offer[]> {
-  const offers = await call<Offer[]>("pick", { source: get().source?.key, also: soundExample(), ...request }, signal);
+  const offers = await call<Offer[]>("pick", { source: get().source?.key, also: soundValues(), ...request }, signal);
   // A further source of a field shares its transforms, so it can bring none of its own.
   return get().mending ? offers.filter((offer) => offer.fitsAll || !offer.transform) : offers;
 }

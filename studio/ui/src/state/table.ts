@@ -22,7 +22,7 @@ function stepOf(pick: TablePick): Step {
 }
 
 async function readTable(pick: TablePick, signal: AbortSignal) {
-  const proposal = { name: "table", sentence: `the table headed “${pick.header.join(" · ")}”` };
+  const proposal = { name: "table", sentence: `The table headed “${pick.header.slice(0, 3).join(" · ")}”` };
   const bare = await tryProposal({ ...proposal, chain: [stepOf(pick)] }, signal);
   if (bare.error || !bare.count) throw new Error(`No table starts at that row. ${bare.error ?? ""}`);
   const { header, rows } = bare.value as { header: string[]; rows: JsonObject[] };

@@ -45,7 +45,6 @@ export async function createRecipe(plan: Plan) {
   const { recipe } = await call<{ recipe: string }>("recipe/create", plan);
   await readWorkspace();
   await openRecipe(recipe);
-  return recipe;
 }
 
 /** Swaps the start of a recipe of the same kind, and otherwise makes a new one. */
@@ -53,8 +52,8 @@ export async function load(plan: Plan, label: string) {
   const { input } = get();
   const view = input && viewOf(input.steps, null);
   if (!input || !view || (view.step.type === "request") !== plan.document) {
-    const recipe = await createRecipe(plan);
-    return notify(`Made the recipe ${recipe} for ${label}.`);
+    await createRecipe(plan);
+    return notify(`Made a new recipe for ${label}.`);
   }
   put({ document: "" });
   edit(

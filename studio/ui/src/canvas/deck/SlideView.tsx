@@ -71,7 +71,11 @@ export function SlideView({ deck, slide }: { deck: Deck; slide: Slide }) {
           { ...keysOf(slide), shapes: true },
         ),
       );
-    else drag(extend && anchor.current ? union([anchor.current, shape.box]) : shape.box);
+    else if (extend && anchor.current) drag(union([anchor.current, shape.box]));
+    else {
+      anchor.current = shape.box;
+      void attempt(pickPlace({ slide: slide.number, box: [...point, 0, 0] }));
+    }
   };
   const placed = ([x, y, w, h]: Box) => {
     const share = (length: number, whole: number) => `${(100 * length) / whole}%`;

@@ -64,7 +64,7 @@ export function SheetGrid({ source, index, name }: { source: string; index: numb
     ranges: mark.origins.map((origin) => (origin.sheet === name ? parseRange(origin.cell ?? "") : null)).filter(inView),
   }));
   const pick = (anchor: Cell, end: Cell) => {
-    const texts = rowAt(end[0])?.cells.map(({ text }) => text) ?? [];
+    const texts = rowAt(end[0])?.cells.flatMap(({ text }, col) => (grid?.hiddenColumns[col] ? [] : text)) ?? [];
     void attempt(
       inTableMode() ? pickSheetRow(name, texts) : pickCells(name, spanning(anchor, end), grid?.rows ?? Infinity),
     );

@@ -1,0 +1,51 @@
+package selector
+
+import (
+	"testing"
+
+	"golang.org/x/net/html"
+
+	"github.com/ocw-doc/ocw-doc/internal/dom"
+)
+
+// marked parses a page, and gives the elements that have the attribute x.
+func marked(t *testing.T, body string) (*dom.Tree, []*html.Node) {
+	tree, err := dom.ParseHTML("<!doctype html><body>" + body)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return tree, Matches(tree, "[x]")
+}
+
+func TestTheBestSelectorReadsTheElementAndUsesNothingGenerated(t *testing.T) {
+	for body, want := range map[string]string{
+		`<p x id="total" class="sum">`:                                    "#total",
+		`<p x id="ember123" data-testid='a"b'>`:                           `p[data-testid="a\"b"]`,
+		`<p></p><p x class="css-1ab sc-x9 Card__a1b2c ng-star 12 price">`: "p.price",
+		`<div class="a"><b></b></div><div class="z"><b x></b></div>`:      "div.z > b",
+		`<ul><li class="n"><li x class="n"></ul>`:                         "ul > li:nth-of-type(2)",
+		`<div><i></i></div><div><i x></i></div>`:                          "body > div:nth-of-type(2) > i:nth-of-type(1)",
+	} {
+		if tree, elements := marked(t, body); For(tree, elements[0])[0].Selector != want {
+			t.Errorf("%s: %+v, want %s first", body, For(tree, elements[0]), want)
+		}
+	}
+}
+
+func TestTwoSimilarElementsMakeAList(t *testing.T) {
+	for body, want := range map[string][2]string{
+		`<div class="card jss12"><h2 x>A</h2></div><div class="card jss13"><h2 x>B</h2></div>`: {"div.card", "h2"},
+		`<ul><li>Menu</ul><ul id="found"><li><b x>A</b><li><b x>B</b></ul>`:                    {"#found > li", "b"},
+		`<table><tr><th>N<th>P<tr><td>A<td x>1<tr><td>B<td x>2</table>`:                        {"tr:has(> td)", "td:nth-of-type(2)"},
+	} {
+		tree, elements := marked(t, body)
+		list, item := List(tree, elements[1], elements[0])
+		if item == nil || [2]string{list, Within(tree, item, elements[1])[0].Selector} != want {
+			t.Errorf("%s: the items are %q, want %q", body, list, want)
+		}
+	}
+	tree, elements := marked(t, `<p x class="title">A</p><p x class="price">1</p>`)
+	if list, _ := List(tree, elements[0], elements[1]); list != "" {
+		t.Errorf("unlike elements give %s", list)
+	}
+}

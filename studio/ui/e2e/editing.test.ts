@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type TestContext, test } from "node:test";
+import { shop } from "./shop";
+import { example, openStudio, type Studio, scratch, serve } from "./studio";
+
+const file = "parts.ocw-in.json";
+
+async function withOrder(t: TestContext) {
+  const studio = await openStudio(t, { folder: scratch(t, [example("invoices/documents/parts.pdf")]) });
+  await studio.button("parts.pdf").click();
+  await studio.clickInPdf(/PO-5531/);
+  await studio.add();
+  return studio;
+}
+
+const typesOf = (studio: Studio) => JSON.parse(studio.read(file)).steps.map((step: { type: string }) => step.type);
+
+async function setSelector(studio: Studio, selector: string) {
+  await studio.page.getByLabel("selector").fill(selector);
+  await studio.page.keyboard.press("Enter");
+}
+
+test("steps are edited, moved, undone and redone, and Why? explains a missing value", async (t) => {
+  const studio = await withOrder(t);
+  const before = studio.read(file);
+  await studio.page.getByText("Read the value beside").click();
+  await setSelector(studio, "(");
+  await studio.page.locator(".card.open .complaint").waitFor();
+  await setSelector(studio, "Ordre");
+  await studio.page.locator(".grid-row .missing").click();
+  await studio.text(/“order” is missing because the label step “order” \(steps.1\) was skipped: no match/);
+
+  await studio.page.getByText("Emit a record").dragTo(studio.page.getByText("Open the document"));
+  await studio.saved();
+  assert.deepEqual(typesOf(studio), ["emit", "request", "extract"]);
+  for (let i = 0; i < 4; i++) await studio.button("Undo").click();
+  await studio.button("Redo").click();
+  await studio.saved();
+  assert.equal(studio.read(file), before);
+});
+
+test("Record and JSON hold drafts until they are saved", async (t) => {
+  const studio = await withOrder(t);
+  await studio.tab("Record 1");
+  await studio.page.getByLabel("Name of order").fill("reference");
+  await studio.page.keyboard.press("Enter");
+  await studio.clickInPdf(/Date: April/);
+  await studio.chip.getByLabel("As a field").uncheck();
+  await studio.button("Add to recipe").click();
+  await studio.button("Add all").click();
+  await studio.button("Details of reference").click();
+  await studio.button("transform").click();
+  await studio.page.getByRole("menuitem", { name: "lowercase" }).click();
+  assert.doesNotMatch(studio.read(file), /reference/);
+  await studio.button("Save").click();
+  await studio.text("→ po-5531");
+
+  await studio.tab("JSON");
+  await studio.page.getByLabel(file).fill(studio.read(file).replace("lowercase", "lowercas"));
+  await studio.button("Save").click();
+  await studio.page.locator(".cm-lintRange-error").waitFor();
+  await studio.button("Undo").click();
+  assert.deepEqual(await studio.recordsLikeTheCli(), [{ reference: "po-5531", date: "2027-04-14" }]);
+});
+
+test("a change on disk is shown, and is not overwritten unasked", async (t) => {
+  const studio = await withOrder(t);
+  const describe = (text: string) =>
+    writeFileSync(join(studio.folder, file), JSON.stringify({ ...JSON.parse(studio.read(file)), description: text }));
+  describe("first");
+  await studio.text("changed on disk, and was read again");
+  await studio.page.route("**/api/workspace", (route) => route.abort()); // so that the next change goes unseen
+  describe("second");
+  await studio.page.getByLabel("Remove the step").last().click();
+  await studio.text("has changed on disk since it was opened");
+  assert.match(studio.read(file), /second/);
+  await studio.button("Keep mine").click();
+  await studio.saved();
+  assert.deepEqual(typesOf(studio), ["request", "extract"]);
+});
+
+test("a file that cannot be read is named, and is not kept", async (t) => {
+  const [studio, broken] = [await openStudio(t), join(scratch(t), "lease.pdf")];
+  writeFileSync(broken, "%PDF-1.7\nnothing more");
+  await studio.load(broken);
+  assert.match(await studio.page.getByRole("alert").innerText(), /^lease\.pdf: /);
+  assert.deepEqual(readdirSync(studio.folder), []);
+});
+
+test("the folder preview finds a missing value, mends it, and saves samples", async (t) => {
+  const documents = ["supply-agreement", "hosting-agreement-draft"].map((name) =>
+    example(`agreements/documents/${name}.pdf`),
+  );
+  const studio = await openStudio(t, { folder: scratch(t, documents) });
+  await studio.button("supply-agreement.pdf").click();
+  await studio.clickInPdf(/governed by/);
+  await studio.chip.locator(".tie", { hasText: "under the heading" }).first().click();
+  await studio.add("law");
+  await studio.tab("Folder");
+  const other = studio.page.locator('[data-document="hosting-agreement-draft.pdf"]');
+  await other.getByText("missing").click();
+  await studio.text("Click the right value of");
+  await studio.clickInPdf(/shall be construed/);
+  await studio.text("fits the others too");
+  await studio.button("Use for law").click();
+  await other.getByText("California").waitFor();
+  await studio.button("Read all 2 in the recipe").click();
+  await studio.button("Accept hosting-agreement-draft.pdf").click();
+  await studio.text("1 accepted as samples");
+  await studio.cli("test", studio.folder);
+  const states = (await studio.recordsLikeTheCli()).map(({ law }) => `${law}`.split(" ").at(-1));
+  assert.deepEqual(states, ["California.", "Ohio."]);
+});
+
+test("Inspect picks data that the page does not show, and its scripts never run", async (t) => {
+  const [studio, site] = [await openStudio(t), await serve(t, shop)];
+  await studio.loadUrl(`${site}/products`);
+  await studio.frame.getByText("Northwind Storage").click();
+  assert.equal(await studio.frame.locator("title").textContent(), "Shop");
+  await studio.button("Show hidden").click();
+  await studio.frame.getByText("Closed on Sundays").waitFor();
+  await studio.button("Inspect").click();
+  await studio.tab("Data");
+  for (const [script, value] of [
+    ["application/ld+json", "Ghent"],
+    ["window.state", "41"],
+  ]) {
+    await studio.page.locator(".choices button", { hasText: script }).click();
+    await studio.page.locator(".tree-value", { hasText: value }).click();
+    await studio.chip.locator("output", { hasText: value }).waitFor();
+    await studio.add();
+    await studio.button(`${script}`).click();
+  }
+  assert.deepEqual(await studio.records(), [{ city: "Ghent", stock: 41 }]);
+  await studio.tab("Responses");
+  await studio.page.locator(".choices button", { hasText: "/api?page=1" }).click();
+  await studio.page.locator(".tree-value", { hasText: "Euro pallet" }).waitFor();
+});

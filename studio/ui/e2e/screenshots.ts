@@ -1,0 +1,46 @@
+// Takes the pictures of docs/studio.md.
+
+import { join } from "node:path";
+import { test } from "node:test";
+import { example, openStudio, root, type Studio, scratch } from "./studio";
+
+async function shoot(studio: Studio, name: string) {
+  await studio.page.locator(".notice").waitFor({ state: "detached" });
+  await studio.page.locator('[aria-busy="true"]').waitFor({ state: "detached" });
+  await studio.page.mouse.move(700, 20);
+  await studio.page.screenshot({ path: join(root, "docs", "images", `studio-${name}.png`) });
+}
+
+test("agreements", async (t) => {
+  const names = ["supply-agreement", "hosting-agreement-draft", "mutual-nda"];
+  const documents = names.map((name) => example(`agreements/documents/${name}.pdf`));
+  const studio = await openStudio(t, { folder: scratch(t, documents, "agreements") });
+  await studio.button("supply-agreement.pdf").click();
+  for (const value of [/March 3, 2026/, /runs for/, /may end this/]) {
+    await studio.clickInPdf(value);
+    await studio.add();
+  }
+  await studio.clickInPdf(/governed by/);
+  await studio.chip.waitFor();
+  await shoot(studio, "pick");
+  await studio.add();
+  await studio.tab("Folder");
+  await studio.tab("Record 4");
+  await studio.page.locator('[data-field="governingLaw"] .missing').first().click();
+  await studio.page.locator(".picture canvas").first().waitFor();
+  await shoot(studio, "folder");
+});
+
+test("a table", async (t) => {
+  const studio = await openStudio(t, {
+    folder: scratch(t, [example("price-list/documents/northwind.xlsx")], "prices"),
+  });
+  await studio.button("Switch theme").click();
+  await studio.button("northwind.xlsx").click();
+  await studio.button("Table").click();
+  await studio.page.locator(".cell", { hasText: "Net price" }).click();
+  await studio.chip.waitFor();
+  await studio.page.locator(".cell", { hasText: "Total" }).click();
+  await studio.text("until ^Total");
+  await shoot(studio, "table");
+});

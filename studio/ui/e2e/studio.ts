@@ -1,0 +1,163 @@
+// Starts the real binary on a folder, and opens its page in the installed Chromium.
+
+import assert from "node:assert/strict";
+import { execFile, spawn } from "node:child_process";
+import { once } from "node:events";
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { createServer, type RequestListener } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { basename, delimiter, join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { after, type TestContext } from "node:test";
+import { promisify } from "node:util";
+import { type Browser, chromium, type Page } from "playwright-core";
+
+export const root = resolve(import.meta.dirname, "../../..");
+export const example = (path: string) => join(root, "examples", path);
+
+const binary = join(root, "bin", "ocw-doc");
+
+export const executablePath = (process.env.PATH ?? "")
+  .split(delimiter)
+  .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
+  .find(existsSync);
+
+let browser: Promise<Browser> | undefined;
+after(async () => (await browser)?.close());
+
+export function scratch(t: TestContext, files: string[] = [], name = "work"): string {
+  const parent = mkdtempSync(join(tmpdir(), "studio-"));
+  const folder = join(parent, name);
+  mkdirSync(folder);
+  t.after(() => rmSync(parent, { recursive: true, force: true, maxRetries: 5 }));
+  for (const file of files) copyFileSync(file, join(folder, basename(file)));
+  return folder;
+}
+
+export async function serve(t: TestContext, handle: RequestListener): Promise<string> {
+  const server = createServer(handle).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  t.after(() => server.close().closeAllConnections());
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+}
+
+interface Options {
+  folder?: string;
+  flags?: string[];
+  env?: Record<string, string>;
+}
+
+export async function openStudio(t: TestContext, { folder = scratch(t), flags = [], env = {} }: Options = {}) {
+  const environment = { ...process.env, ...env, OCW_STUDIO_DIR: scratch(t) };
+  const server = spawn(binary, ["studio", folder, ...flags], { env: environment, stdio: ["ignore", "pipe", "ignore"] });
+  let url = "";
+  for await (const line of createInterface(server.stdout)) {
+    url = /http:\S+/.exec(line)?.[0] ?? "";
+    if (url) break;
+  }
+  browser ??= chromium.launch({ executablePath });
+  const page = await (await browser).newPage({ viewport: { width: 1440, height: 900 } });
+  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  const errors: Error[] = [];
+  page.on("pageerror", (error) => errors.push(error));
+  t.after(async () => {
+    if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${t.name}.png`) });
+    await page.close();
+    server.kill("SIGINT");
+    await once(server, "exit");
+    assert.deepEqual(errors, []);
+  });
+  await page.goto(url);
+  return new Studio(page, folder, url, environment);
+}
+
+/** The page, with the things that a user does in it. */
+export class Studio {
+  constructor(
+    readonly page: Page,
+    readonly folder: string,
+    readonly url: string,
+    readonly env: NodeJS.ProcessEnv,
+  ) {}
+
+  button = (name: string) => this.page.getByRole("button", { name, exact: true });
+  tab = (name: string) => this.page.getByRole("tab", { name }).click();
+  text = (text: string | RegExp) => this.page.getByText(text).first().waitFor();
+  read = (name: string) => readFileSync(join(this.folder, name), "utf8");
+  saved = () => this.text("All changes saved");
+
+  get chip() {
+    return this.page.locator('.chip[aria-busy="false"]');
+  }
+
+  get frame() {
+    return this.page.frameLocator('iframe[data-ready="true"]');
+  }
+
+  async load(file: string) {
+    const choosing = this.page.waitForEvent("filechooser");
+    await this.button("Choose a document").click();
+    await (await choosing).setFiles(file);
+  }
+
+  async loadUrl(url: string) {
+    await this.button("Load a web page").click();
+    await this.page.getByLabel("Address").fill(url);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** Clicks the last word of the first text that matches, where the engine says that it is. */
+  async clickInPdf(pattern: RegExp, number = 1) {
+    const paper = this.page.locator(`[data-page="${number}"] .overlay`);
+    await paper.waitFor();
+    const position = await paper.evaluate(
+      async (overlay, [source, index]) => {
+        const key = overlay.closest<HTMLElement>("[data-source]")?.dataset.source;
+        const body = JSON.stringify({ source: key, index });
+        const page = await (await fetch("/api/source/page", { method: "POST", body })).json();
+        const wanted = new RegExp(`${source}`);
+        const cell = page.rows.flat().find((other: { text: string }) => wanted.test(other.text));
+        const match = wanted.exec(cell.text) as RegExpExecArray;
+        const [x, y, w, h] = cell.words[cell.text.slice(0, match.index + match[0].length).split(" ").length - 1].box;
+        const scale = overlay.getBoundingClientRect().width / page.width;
+        const at = { x: (x + w / 2) * scale, y: (page.height - y - h / 2) * scale };
+        overlay.closest(".desk")?.scrollBy(0, overlay.getBoundingClientRect().top + at.y - 250);
+        return at;
+      },
+      [pattern.source, number],
+    );
+    await paper.click({ position });
+  }
+
+  async add(name?: string) {
+    await this.chip.waitFor();
+    if (name) await this.chip.getByLabel("Name", { exact: true }).fill(name);
+    await this.chip.getByRole("button", { name: "Add to recipe" }).click();
+    await this.saved();
+  }
+
+  /** Runs a sample, and gives the records that the page shows. */
+  async records(): Promise<Record<string, unknown>[]> {
+    await this.saved();
+    const sampled = this.page.waitForResponse("**/api/sample");
+    await this.page.keyboard.press("Control+Enter");
+    await sampled;
+    await this.page.locator('.summary[aria-busy="false"]').waitFor();
+    await this.button("JSON Lines").click();
+    return (await this.page.locator(".lines code").allTextContents()).map((line) => JSON.parse(line));
+  }
+
+  async cli(...args: string[]): Promise<string> {
+    return (await promisify(execFile)(binary, args, { env: this.env })).stdout;
+  }
+
+  /** Gives the records that the page shows, having checked that the command line gives the same. */
+  async recordsLikeTheCli(...flags: string[]) {
+    const shown = await this.records();
+    const lines = (await this.cli("run", this.folder, ...flags)).trim().split("\n");
+    const ran = lines.map((line) => Object.entries(JSON.parse(line)).filter(([key]) => !key.startsWith("_")));
+    assert.deepEqual(shown, ran.map(Object.fromEntries));
+    return shown;
+  }
+}
