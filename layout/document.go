@@ -48,6 +48,7 @@ type Document struct {
 	Flow       func() ([]Block, error)    // Word, Markdown, HTML and plain text
 	Grids      func() ([]*Table, error)   // every table of Word, HTML or a deck, with those that are no block of their own
 	Markup     func() (string, error)     // the HTML or XML text; the text itself for KindText
+	Lines      func(w io.Writer) error    // writes the text view faster than it is made from the rest; it may be called again
 	Tree       any                        // JSON, JSON Lines and YAML
 	Properties func() (Properties, error) // what lies outside the body
 

@@ -132,7 +132,10 @@ func (q LabelQuery) unmarkedPair(b *board, s *spot) (Pair, bool) {
 		}
 	}
 	f, ok := figureField(s.text, q.is)
-	if right := b.rightOf(s, s.box); !ok || q.Side == "below" || right != nil && right.isFigure() {
+	if !ok || q.Side == "below" {
+		return pair, false
+	}
+	if right := b.rightOf(s, s.box); right != nil && right.isFigure() {
 		return pair, false
 	}
 	pair.Label, pair.guessed = f.label, true

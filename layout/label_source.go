@@ -176,8 +176,14 @@ func (d *Document) walkSheetBoards(sheet *Sheet, visit boardVisit) error {
 	return nil
 }
 
-func sheetSpots(name string, row *SheetRow, hiddenAbove int, merges map[[2]int]CellRange) (spots []spot) {
-	hiddenLeft := 0
+func sheetSpots(name string, row *SheetRow, hiddenAbove int, merges map[[2]int]CellRange) []spot {
+	filled := 0
+	for col := range row.Cells {
+		if row.Cells[col].Kind != CellEmpty {
+			filled++
+		}
+	}
+	spots, hiddenLeft := make([]spot, 0, filled), 0
 	for col := range row.Cells {
 		if row.HiddenColumns.Has(col) {
 			hiddenLeft++

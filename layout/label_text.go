@@ -136,7 +136,9 @@ func figureField(text string, is func(string) bool) (field, bool) {
 	if at < 0 {
 		return field{}, false
 	}
-	at = strings.LastIndexAny(text[:at], " #") + 1
+	if at = strings.LastIndexAny(text[:at], " #") + 1; at == 0 {
+		return field{}, false
+	}
 	for range 2 { // the value may open with a word: a month or a currency
 		label := plainLabel(text[:at])
 		rest := strings.Fields(text[at:])
@@ -153,7 +155,12 @@ func figureField(text string, is func(string) bool) (field, bool) {
 }
 
 func isMonth(word string) bool {
-	return len(word) >= 3 && strings.Contains(" january february march april may june july august september october november december", " "+strings.ToLower(word))
+	for _, month := range [...]string{"january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"} {
+		if len(word) >= 3 && len(word) <= len(month) && strings.EqualFold(word, month[:len(word)]) {
+			return true
+		}
+	}
+	return false
 }
 
 func isCurrencyWord(word string) bool {

@@ -1,7 +1,6 @@
 package layout
 
 import (
-	"io"
 	"iter"
 	"sync"
 	"sync/atomic"
@@ -16,8 +15,6 @@ type Sheet struct {
 	Source SheetSource
 	Bare   bool // it has no details, as in a CSV
 	Costly bool // reading the source again takes far longer than replaying a Tape
-	// Lines, if set, writes the text view of a document's only sheet faster than it is made from cells.
-	Lines func(w io.Writer) error
 
 	once    sync.Once
 	details *SheetDetails

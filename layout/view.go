@@ -64,7 +64,12 @@ func (d *Document) Data() (any, error) { return Memo(d, dataKey{}, d.viewer().da
 func (d *Document) Member(name string) (any, error) { return d.viewer().member(name) }
 
 // WriteText writes every word in reading order.
-func (d *Document) WriteText(w io.Writer) error { return d.viewer().writeText(w) }
+func (d *Document) WriteText(w io.Writer) error {
+	if d.Lines != nil {
+		return d.Lines(w)
+	}
+	return d.viewer().writeText(w)
+}
 
 // WriteJSON writes what jsonpath sees, on one line.
 func (d *Document) WriteJSON(w io.Writer) error { return d.viewer().writeJSON(w) }

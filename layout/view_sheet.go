@@ -43,9 +43,6 @@ func (d *Document) visibleSheets() []*Sheet {
 
 // writeText writes the visible cells as tab-separated rows, under each sheet's name if there are several.
 func (v sheetView) writeText(w io.Writer) error {
-	if sheets := v.d.Sheets; len(sheets) == 1 && sheets[0].Lines != nil {
-		return sheets[0].Lines(w)
-	}
 	out := &spool{w: w}
 	sheets := v.d.visibleSheets()
 	if v.d.ShowHidden {

@@ -1,14 +1,15 @@
 package layout
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
-// tableCellBytes is about what a TableCell and its text take.
-const tableCellBytes = 112
+// tableCellBytes is about what a TableCell and its text take, with its part of a view.
+const tableCellBytes = 200
 
 // blocks gives each visible sheet as a heading, its title lines, one table of displayed text, and its comments.
 func (v sheetView) blocks() ([]Block, error) {
@@ -42,22 +43,27 @@ func (v sheetView) blocks() ([]Block, error) {
 
 // shownCells lists the visible cells that hold something, at their places in the sheet.
 func (v sheetView) shownCells(sheet *Sheet) ([]TableCell, error) {
-	var cells []TableCell
-	for row, err := range sheet.Rows() {
-		if err != nil {
-			return nil, err
-		}
-		before := len(cells)
+	count := 0 // first, as a list that grows is held twice
+	err := sheet.eachShown(func(int, int, *SheetCell) { count++ })
+	if err = cmp.Or(err, limits.Charge(v.d.ctx, int64(count)*tableCellBytes)); err != nil {
+		return nil, err
+	}
+	cells := make([]TableCell, 0, count)
+	err = sheet.eachShown(func(row, col int, cell *SheetCell) {
+		cells = append(cells, TableCell{Row: row, Col: col, RowEnd: row, ColEnd: col, Text: value.Trim(cell.Shown())})
+	})
+	return cells, err
+}
+
+func (s *Sheet) eachShown(visit func(row, col int, cell *SheetCell)) error {
+	return s.walk(&SheetDetails{}, func(row *SheetRow) bool {
 		for col, cell := range row.visibleCells() {
 			if !row.Hidden && !cell.blank() {
-				cells = append(cells, TableCell{Row: row.Index, Col: col, RowEnd: row.Index, ColEnd: col, Text: value.Trim(cell.Shown())})
+				visit(row.Index, col, cell)
 			}
 		}
-		if err := limits.Charge(v.d.ctx, int64(len(cells)-before)*tableCellBytes); err != nil {
-			return nil, err
-		}
-	}
-	return cells, nil
+		return true
+	})
 }
 
 // titleCount counts the rows of one cell that stand above the first wider row.

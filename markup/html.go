@@ -19,9 +19,6 @@ import (
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
-// treeBytesPerTag is about what a tag, with the text after it, takes in a parsed tree.
-const treeBytesPerTag = 200
-
 // ReadHTML reads a page or a fragment.
 func ReadHTML(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
 	labels := options.Charsets()
@@ -99,7 +96,7 @@ func Tree(doc *layout.Document) (*dom.Tree, error) {
 		}
 		text, err := source()
 		if err == nil {
-			err = limits.Charge(doc.Context(), int64(strings.Count(text, "<"))*treeBytesPerTag)
+			err = limits.Charge(doc.Context(), treeCost(text))
 		}
 		if err != nil {
 			return nil, err

@@ -2,6 +2,7 @@ package markup
 
 import (
 	"cmp"
+	"context"
 	"strconv"
 	"strings"
 
@@ -20,6 +21,8 @@ type blockWalker struct {
 	keepHidden bool
 	markdown   bool
 
+	ctx     context.Context
+	err     error // once it is set, nothing more is read
 	blocks  []layout.Block
 	current layout.Block // what the text gathered so far will become
 	line    flow.Line
@@ -38,15 +41,17 @@ func blocksOf(doc *layout.Document, keepHidden bool) ([]layout.Block, error) {
 		return nil, err
 	}
 	tables, err := tablesOf(doc)
-	w := blockWalker{tables: tables.byNode, keepHidden: keepHidden, markdown: doc.Format == "markdown"}
+	w := blockWalker{ctx: doc.Context(), err: err, tables: tables.byNode, keepHidden: keepHidden, markdown: doc.Format == "markdown"}
 	w.children(tree.Top, flow.Look{})
 	w.flush()
-	return w.blocks, cmp.Or(err, limits.Charge(doc.Context(), int64(len(w.blocks))*flow.BlockBytes))
+	return w.blocks, w.err
 }
 
 func (w *blockWalker) children(n *html.Node, look flow.Look) {
 	for child := range n.ChildNodes() {
 		switch {
+		case w.err != nil:
+			return
 		case child.Type == html.TextNode && w.current.Role == layout.RoleCode:
 			w.line.Add(child.Data, flow.Look{})
 		case child.Type == html.TextNode && w.markdown && isFieldList(child.Data):
@@ -122,7 +127,7 @@ func (w *blockWalker) table(n *html.Node, look flow.Look) {
 		}
 	}
 	if table := w.tables[n]; len(table.Cells) > 0 {
-		w.blocks = append(w.blocks, layout.Block{Role: layout.RoleTable, Table: table, Place: table.Place})
+		w.add(layout.Block{Role: layout.RoleTable, Table: table, Place: table.Place})
 	}
 }
 
@@ -188,4 +193,8 @@ func laysOutPage(table *html.Node) bool {
 		}
 	}
 	return attribute(table, "role") == "presentation"
+}
+
+func (w *blockWalker) add(block layout.Block) {
+	w.blocks, w.err = append(w.blocks, block), cmp.Or(w.err, limits.Charge(w.ctx, flow.BlockBytes))
 }

@@ -23,7 +23,7 @@ const streamAbove = 4 << 20
 func ReadJSON(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
 	text, err := decode(ctx, source, options.Charsets(), nil)
 	if err == nil {
-		err = limits.Charge(ctx, 3*source.Size) // the text and its values
+		err = limits.Charge(ctx, jsonCost(text))
 	}
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ import (
 func ReadMarkdown(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
 	text, err := decode(ctx, source, options.Charsets(), nil)
 	if err == nil {
-		err = limits.Charge(ctx, source.Size+int64(strings.Count(text, "\n"))*2*treeBytesPerTag)
+		err = limits.Charge(ctx, markdownCost(text))
 	}
 	if err != nil {
 		return nil, err

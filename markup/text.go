@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
@@ -21,7 +22,12 @@ func ReadText(ctx context.Context, source layout.Source, options layout.ReadOpti
 	}
 	doc := layout.NewDocument(ctx, layout.KindText, "text", source.Name)
 	doc.Markup = func() (string, error) { return text, nil }
-	doc.Flow = func() ([]layout.Block, error) { return textBlocks(text), nil }
+	doc.Flow = func() ([]layout.Block, error) {
+		if err := limits.Charge(ctx, countOf(text, "\n")*flow.BlockBytes+countOf(text, "\t")*flow.CellBytes); err != nil {
+			return nil, err
+		}
+		return textBlocks(text), nil
+	}
 	return doc, nil
 }
 

@@ -1,8 +1,11 @@
 package markup
 
 import (
+	"bufio"
+	"cmp"
 	"context"
 	"errors"
+	"io"
 	"strings"
 
 	"golang.org/x/net/html"
@@ -31,6 +34,7 @@ func ReadXML(ctx context.Context, source layout.Source, options layout.ReadOptio
 		return nil, err
 	}
 	doc.Flow = func() ([]layout.Block, error) { return xmlBlocks(ctx, tree) }
+	doc.Lines = func(w io.Writer) error { return writeXMLValues(w, tree) }
 	return doc, nil
 }
 
@@ -46,19 +50,31 @@ func xmlCharset(head string) string {
 func xmlBlocks(ctx context.Context, tree *dom.Tree) ([]layout.Block, error) {
 	count := 0
 	eachXMLValue(tree.Root, func(*html.Node, string, string) { count++ })
-	if err := limits.Charge(ctx, int64(count)*flow.BlockBytes); err != nil {
+	if err := limits.Charge(ctx, int64(count)*flow.BlockBytes/2); err != nil { // this list never grows
 		return nil, err
 	}
 	blocks := make([]layout.Block, 0, count)
 	eachXMLValue(tree.Root, func(n *html.Node, attribute, text string) {
-		name, path := n.Data, tree.Path(n)
+		path := tree.Path(n)
 		if attribute != "" {
-			name, path = attribute, path+"/@"+attribute
+			path += "/@" + attribute
 		}
-		local := name[strings.IndexByte(name, ':')+1:]
-		blocks = append(blocks, layout.Block{Text: local + ": " + value.Collapse(text), Place: layout.Place{Path: path}})
+		blocks = append(blocks, layout.Block{Text: xmlLine(n, attribute, text), Place: layout.Place{Path: path}})
 	})
 	return blocks, nil
+}
+
+func writeXMLValues(w io.Writer, tree *dom.Tree) error {
+	out := bufio.NewWriter(w)
+	eachXMLValue(tree.Root, func(n *html.Node, attribute, text string) {
+		_, _ = out.WriteString(xmlLine(n, attribute, text) + "\n") // Flush reports the first error
+	})
+	return out.Flush()
+}
+
+func xmlLine(n *html.Node, attribute, text string) string {
+	name := cmp.Or(attribute, n.Data)
+	return name[strings.IndexByte(name, ':')+1:] + ": " + value.Collapse(text)
 }
 
 // eachXMLValue visits each element that has text of its own, taken whole, and each attribute outside those.

@@ -26,7 +26,7 @@ type YAMLOptions struct {
 func ReadYAML(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
 	text, err := decode(ctx, source, options.Charsets(), nil)
 	if err == nil {
-		err = limits.Charge(ctx, 20*source.Size) // the parser's nodes are large
+		err = limits.Charge(ctx, yamlCost(text))
 	}
 	if err != nil {
 		return nil, err

@@ -55,7 +55,7 @@ func ReadCSV(ctx context.Context, source layout.Source, options layout.ReadOptio
 	f.doc.CSV = &layout.Dialect{Encoding: encoding, Delimiter: f.delimiter}
 	f.doc.Sheets = []*layout.Sheet{{Name: name, Bare: true, Source: f.walk}}
 	if len(f.delimiter) == 1 {
-		f.doc.Sheets[0].Lines = f.writeLines
+		f.doc.Lines = f.writeLines
 	}
 	return f.doc, nil
 }

@@ -152,7 +152,7 @@ func wantSameLines(t rapid.TB, ctx context.Context, text, delimiter string) {
 	}
 	var direct, fromCells strings.Builder
 	directErr := doc.WriteText(&direct)
-	doc.Sheets[0].Lines = nil
+	doc.Lines = nil
 	if err := doc.WriteText(&fromCells); fmt.Sprint(err) != fmt.Sprint(directErr) || err == nil && direct.String() != fromCells.String() {
 		t.Fatalf("%q, %v; from cells: %q, %v", strings.TrimLeft(direct.String(), "x"), directErr, strings.TrimLeft(fromCells.String(), "x"), err)
 	}

@@ -161,7 +161,7 @@ func appendParagraph(dst []byte, x *opc.Scanner) []byte {
 		case string(x.Name()) == "ruby-text":
 			x.Skip()
 		}
-		x.Fail(limits.SheetToken.Check(int64(len(dst))))
+		x.Fail(limits.OfficeToken.Check(int64(len(dst))))
 	}
 	return dst
 }

@@ -111,7 +111,7 @@ func (t *treeReader) paragraphs(x *opc.Scanner, inherited bullets) (blocks []lay
 			if block.Number = count.next(level, cmp.Or(own, inherited[level])); block.Number != "" {
 				block.Role, block.Level, block.Indent = layout.RoleListItem, level+1, float64(level+1)*flow.ListIndent
 			}
-			x.Fail(limits.Charge(t.doc.Context(), flow.BlockBytes))
+			x.Fail(limits.Charge(t.doc.Context(), 2*flow.BlockBytes)) // in its shape, and in the views
 			blocks = append(blocks, block)
 		}
 	}

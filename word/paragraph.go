@@ -13,6 +13,9 @@ import (
 // twipsPerPoint converts Word's unit of length.
 const twipsPerPoint = 20
 
+// longParagraph is the size from which a paragraph is charged as it is read.
+const longParagraph = 1 << 20
+
 // An inheritance is what a run takes from the paragraph and the link around it.
 type inheritance struct {
 	format runFormat
@@ -156,6 +159,9 @@ func (r *reader) write(text []byte, run *inheritance) {
 	case run.format.on&hidden != 0 && !r.keepHidden:
 		r.doc.Warn(warnHidden)
 	default:
+		if r.line.Len() > longParagraph { // its buffer grows, and is copied at the end
+			r.x.Fail(limits.Charge(r.doc.Context(), 4*int64(len(text))))
+		}
 		r.line.AddBytes(text, look)
 		r.capture.add(text)
 		if len(text) > r.sized {

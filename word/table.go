@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/internal/flow"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
@@ -23,6 +24,7 @@ type cellFormat struct {
 
 func (r *reader) table() {
 	t := tableReader{reader: r, grid: flow.NewTable(len(r.tables)), above: map[int]int{}}
+	r.x.Fail(limits.Charge(r.doc.Context(), flow.BlockBytes))
 	t.grid.Nested = r.tableDepth > 0
 	r.tables = append(r.tables, t.grid)
 	r.tableDepth++

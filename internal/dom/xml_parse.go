@@ -28,6 +28,10 @@ type xmlBuilder struct {
 // ParseXML parses well-formed XML that is already decoded. An entity that a DOCTYPE declares
 // stays as written, and nothing external is fetched.
 func ParseXML(text string) (*Tree, error) {
+	head := text[:min(len(text), len(`<?xml version="1.1"`))] // the decoder refuses that version, which differs in nothing that it reads
+	if strings.HasPrefix(head, "<?xml") && strings.Contains(head, "1.1") {
+		text = strings.Replace(head, "1.1", "1.0", 1) + text[len(head):]
+	}
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	decoder.Entity = entitiesOf(text)
 	decoder.CharsetReader = func(_ string, decoded io.Reader) (io.Reader, error) { return decoded, nil }

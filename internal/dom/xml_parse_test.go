@@ -48,3 +48,9 @@ func TestXMLThatIsNotWellFormedFailsWithItsCause(t *testing.T) {
 		}
 	}
 }
+
+func TestXMLOfVersion11IsRead(t *testing.T) {
+	if tree, err := ParseXML(`<?xml version="1.1"?><a>1.1</a>`); err != nil || Text(tree.Root) != "1.1" {
+		t.Error(err)
+	}
+}

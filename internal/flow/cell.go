@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -9,10 +10,11 @@ import (
 	"github.com/ocw-doc/ocw-doc/layout"
 )
 
-// About what a block and a table cell take in memory, apart from their text.
+// About what a block and a table cell take in memory, apart from their text. It counts the
+// moment at which their list grows, when it is held twice.
 const (
-	BlockBytes = 400
-	CellBytes  = 200
+	BlockBytes = 800
+	CellBytes  = 320
 )
 
 // Join gives blocks as the text of one cell, box or note: a line each, after its number but not its bullet.
@@ -62,11 +64,11 @@ func NewTable(count int) *layout.Table {
 
 // AddCell adds a cell to a table, within the limits.
 func AddCell(ctx context.Context, table *layout.Table, cell layout.TableCell) error {
-	if err := limits.TableSlots.Check(int64(cell.RowEnd+1) * int64(cell.ColEnd+1)); err != nil {
-		return err
+	err := cmp.Or(limits.TableSlots.Check(int64(cell.RowEnd+1)*int64(cell.ColEnd+1)), limits.Charge(ctx, int64(CellBytes+2*len(cell.Text))))
+	if err == nil { // else the tables around this one would each copy its text
+		table.Cells = append(table.Cells, cell)
 	}
-	table.Cells = append(table.Cells, cell)
-	return limits.Charge(ctx, int64(CellBytes+len(cell.Text)))
+	return err
 }
 
 // EndTable cuts the spans that reach past a table's last row.

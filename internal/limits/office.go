@@ -7,7 +7,7 @@ var (
 	PackageBytes  = declare("Office files", "bytes in all inflated parts, other than sheets", 512<<20, "split the file")
 	SheetBytes    = declare("Office files", "bytes in the inflated sheets of one workbook", 8<<30, "split the workbook, or save it as CSV")
 	Inflation     = declare("Office files", "inflated bytes for each stored byte of a sheet over 256 MiB", 100, "open and save the file again")
-	SheetToken    = declare("Office files", "bytes in one tag or text of a sheet", 32<<20, "open and save the file again")
+	OfficeToken   = declare("Office files", "bytes in one XML tag or text", 32<<20, "open and save the file again")
 	KeyRounds     = declare("Office files", "rounds that derive the key of an OpenDocument file", 10_000_000, "remove the password")
 	EmbeddedDepth = declare("Office files", "levels of Word files inside one another", 8, "open and save the file in Word, which merges them")
 	OfficeDepth   = declare("Office files", "nested XML elements", 1000, "simplify the nested tables or groups")

@@ -4,8 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"sync"
-
-	"github.com/ocw-doc/ocw-doc/internal/limits"
 )
 
 // Records is a scanner for a part that repeats one element a great many times. Between two
@@ -15,7 +13,6 @@ type Records struct {
 	*Scanner
 	input *bufio.Reader
 	end   []byte // how a record's end tag ends
-	fed   int
 }
 
 const (
@@ -51,18 +48,11 @@ func (f recordFeeder) Read(into []byte) (int, error) {
 	if _, err := f.input.Peek(1); err != nil {
 		return 0, err
 	}
-	if f.Scanner != nil {
-		if err := limits.SheetToken.Check(int64(f.fed - f.taken)); err != nil {
-			return 0, err
-		}
-	}
 	next, _ := f.input.Peek(min(len(into), f.input.Buffered())) // these are in the buffer
 	if at := bytes.Index(next, f.end); at >= 0 {
 		next = next[:at+len(f.end)]
 	}
-	n, err := f.input.Discard(copy(into, next))
-	f.fed += n
-	return n, err
+	return f.input.Discard(copy(into, next))
 }
 
 // Ahead gives some of the bytes that come next, or none while the scanner holds unread ones.

@@ -34,10 +34,12 @@ const (
 //	}
 type Scanner struct {
 	events gosax.Reader
+	source io.Reader
 	part   string
 	depth  int
 	empty  bool // the current start tag closes itself
-	taken  int  // bytes that have become tokens
+	fed    int  // bytes that were read
+	taken  int  // those that have become tokens
 	err    error
 
 	local       []byte
@@ -66,17 +68,29 @@ func (p *Package) Scan(name string, read func(x *Scanner)) error {
 // scan is [Package.Scan] for XML that is already open, in UTF-8.
 func scan(name string, xml io.Reader, read func(x *Scanner)) error {
 	x, _ := scanners.Get().(*Scanner)
-	x.events.Reset(xml)
-	x.part, x.depth, x.taken, x.empty, x.err = name, 0, 0, false, nil
+	x.events.Reset(feeder{x})
+	x.source, x.part, x.depth, x.fed, x.taken, x.empty, x.err = xml, name, 0, 0, 0, false, nil
 	if x.Child(0) {
 		read(x)
 	} else {
 		x.Fail(Damaged(name, "it holds no XML"))
 	}
 	err := x.err
-	x.events.Reset(nil)
+	x.source = nil
 	scanners.Put(x)
 	return err
+}
+
+// A feeder bounds the one token that the tokenizer holds whole.
+type feeder struct{ *Scanner }
+
+func (f feeder) Read(into []byte) (int, error) {
+	if err := limits.OfficeToken.Check(int64(f.fed - f.taken)); err != nil {
+		return 0, err
+	}
+	n, err := f.source.Read(into[:min(len(into), scanBuffer)])
+	f.fed += n
+	return n, err
 }
 
 // asUTF8 decodes a part that opens with the byte-order mark of UTF-16, its only other allowed encoding.
