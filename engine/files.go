@@ -29,13 +29,7 @@ func (r *runner) listFiles(ctx context.Context, stages []*stage) error {
 
 // admit adds files to a batch and to the summary.
 func (r *runner) admit(ctx context.Context, s *stage, found []File, skipped []files.Skipped) error {
-	s.files = slices.DeleteFunc(slices.Clone(found), func(file File) bool {
-		own := r.isOwnOutput(file)
-		if own {
-			skipped = append(skipped, files.Skipped{Path: file.Name, Reason: "a file of this run"})
-		}
-		return own
-	})
+	s.files, skipped = r.withoutOwn(found, skipped)
 	if r.report.Files == nil {
 		r.report.Files = &FileSummary{}
 	}
@@ -44,6 +38,17 @@ func (r *runner) admit(ctx context.Context, s *stage, found []File, skipped []fi
 	summary.NotReached += len(s.files)
 	summary.Skipped = append(summary.Skipped, skipped...)
 	return r.recall(ctx, s)
+}
+
+func (r *runner) withoutOwn(found []File, skipped []files.Skipped) ([]File, []files.Skipped) {
+	found = slices.DeleteFunc(slices.Clone(found), func(file File) bool {
+		own := r.isOwnOutput(file)
+		if own {
+			skipped = append(skipped, files.Skipped{Path: file.Name, Reason: "a file of this run"})
+		}
+		return own
+	})
+	return found, skipped
 }
 
 func (r *runner) isOwnOutput(file File) bool {

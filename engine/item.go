@@ -21,6 +21,9 @@ type Item struct {
 	Label       string `json:"-"` // stands for a missing ID in reports, such as "line 12"
 	KeepRecords bool   `json:"-"` // its result is to have its records
 	Err         error  `json:"-"` // it could not be read, and fails without running
+
+	// Secure, with KeepRecords, is given the records so far before a ledger calls the item sent.
+	Secure func([]Record) error `json:"-"`
 }
 
 // A Source gives items to [Work]. It may also be a [Finisher].
@@ -56,6 +59,7 @@ type ItemResult struct {
 	// Ledger is the item's state, for a recipe with once. A held item must not be tried again.
 	Ledger  ledger.State `json:"ledger,omitempty"`
 	Records []Record     `json:"-"`
+	Rejects []Reject     `json:"-"` // kept with the records
 }
 
 // WorkOptions steer worker mode. Of Options, those about documents to read do not apply.

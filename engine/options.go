@@ -58,6 +58,8 @@ type Options struct {
 	Files    []File
 	ReadFile func(context.Context, File) (*FileResult, error)
 	Isolate  func(context.Context, File) (*FileResult, error)
+	// Listing is what [FileReader.List] found for these same options, on another machine or earlier.
+	Listing *Listing
 }
 
 // Dedupe says how far a record's key is remembered.

@@ -115,9 +115,20 @@ type File struct {
 	Start int    `json:"start,omitempty"` // which start point it came from, counted from 1
 	// Problem is why it cannot be read, if that was plain when it was listed.
 	Problem string `json:"problem,omitempty"`
+	// Hash is that of its content, if the process that listed it took one.
+	Hash string `json:"hash,omitempty"`
 	// Content stands in for the bytes at URL.
 	Content *Content `json:"-"`
 }
+
+// A Listing is the files that a run would read, and those that it would skip.
+type Listing struct {
+	Files   []File          `json:"files"`
+	Skipped []files.Skipped `json:"skipped,omitempty"`
+}
+
+// IsStdin reports whether the file stands for standard input.
+func (f File) IsStdin() bool { return f.URL == stdinURL }
 
 const stdinURL = "file:///dev/stdin"
 
@@ -139,6 +150,12 @@ func (r *runner) list(s *stage) (found []File, skipped []files.Skipped) {
 			}
 			found = append(found, file)
 		}
+	}
+	if listing := r.options.Listing; listing != nil {
+		if s.index == 0 {
+			skipped = listing.Skipped
+		}
+		return slices.DeleteFunc(slices.Clone(listing.Files), func(file File) bool { return file.Stage != s.index }), skipped
 	}
 	if r.options.Files != nil {
 		return r.options.Files, nil

@@ -42,15 +42,17 @@ func NewFileReader(set *Set, options Options) (*FileReader, error) {
 	return &FileReader{r, stages}, nil
 }
 
-// List gives the files that a run would read, and those that it would skip.
-func (f *FileReader) List() (found []File, skipped []files.Skipped) {
+// List fails for a recipe whose start points are not files.
+func (f *FileReader) List() (*Listing, error) {
+	listing := &Listing{}
 	for _, s := range f.stages {
-		if s.batch {
-			more, passed := f.runner.list(s)
-			found, skipped = append(found, more...), append(skipped, passed...)
+		if !s.batch {
+			return nil, fmt.Errorf("%s does not start from files; name its documents with --in, or its items with --items", s.runs[0].in.ID)
 		}
+		found, skipped := f.runner.withoutOwn(f.runner.list(s))
+		listing.Files, listing.Skipped = append(listing.Files, found...), append(listing.Skipped, skipped...)
 	}
-	return found, skipped
+	return listing, nil
 }
 
 // Read routes a file and runs its recipe. A failure is part of the result, which the caller closes.

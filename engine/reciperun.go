@@ -30,6 +30,8 @@ type recipeRun struct {
 	most   int    // records
 	began  time.Time
 
+	onReject func(Reject)
+
 	window       int    // in worker mode
 	file         string // being committed
 	warned       map[string]bool
@@ -40,7 +42,7 @@ func (r *runner) newRecipeRun(in *recipe.Input, variant *value.Object) *recipeRu
 	run := &recipeRun{runner: r, in: in, vars: r.varsFor(in, variant), seen: r.seen, began: time.Now(),
 		report: &RecipeReport{RecipeID: in.ID, Variant: variant, Mode: in.Mode()},
 		most:   min(in.Limits().IntOr("maxRecords", math.MaxInt), cmp.Or(r.options.Sample.MaxRecords, math.MaxInt)),
-		warned: map[string]bool{}}
+		warned: map[string]bool{}, onReject: r.options.OnReject}
 	switch r.options.Dedupe {
 	case DedupeRecipe:
 		run.seen = keySet{}
@@ -124,7 +126,7 @@ func (run *recipeRun) reject(e *walk.Emitted) {
 }
 
 func (run *recipeRun) keepRejected(e *walk.Emitted, field, reason string) {
-	if keep := run.runner.options.OnReject; keep != nil {
+	if keep := run.onReject; keep != nil {
 		keep(Reject{File: run.file, URL: e.Source.URL, RecipeID: run.in.ID, Field: field, Reason: reason,
 			Record: bytes.Clone(e.Data), Origin: bytes.Clone(e.Origin)})
 	}

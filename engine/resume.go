@@ -36,8 +36,8 @@ func (r *runner) entryFor(s *stage, file File) *state.Entry {
 		return nil
 	}
 	entry := &state.Entry{File: state.File{URL: file.URL, Scope: s.scope}, Recipes: r.recipesPrint(), Replaces: r.options.Resume,
-		Spares: r.set.LeftOut}
-	if path, err := files.Path(file.URL); err == nil {
+		Spares: r.set.LeftOut, Hash: file.Hash}
+	if path, err := files.Path(file.URL); err == nil && file.Hash == "" {
 		entry.Hash = state.Hash(path)
 	}
 	return entry

@@ -97,6 +97,9 @@ func (w *window) run(ctx context.Context, item *Item, label string, vars *value.
 	}
 	out := &itemOutput{direct: direct{run}, keep: item.KeepRecords, keys: map[string]bool{}}
 	defer out.held.Close()
+	if item.KeepRecords {
+		run.onReject = Also(run.onReject, func(reject Reject) { out.rejects = append(out.rejects, reject) })
+	}
 	w.mu.Lock()
 	run.start()
 	w.mu.Unlock()
@@ -109,17 +112,23 @@ func (w *window) run(ctx context.Context, item *Item, label string, vars *value.
 		run.fail(err)
 	}
 	run.finish()
-	return ItemResult{Outcome: w.outcome(run.report), Report: run.report, Records: out.kept, Ledger: tally.Ledger}, !tally.Refused
+	return ItemResult{Outcome: w.outcome(run.report), Report: run.report, Records: out.kept, Rejects: out.rejects, Ledger: tally.Ledger}, !tally.Refused
 }
 
 // walk runs the item from each start point, and gives the tally of the last.
 func (w *window) walk(ctx context.Context, out *itemOutput, item *Item, vars *value.Object) (tally walk.Tally, err error) {
 	defer fault.Recover(&err)
 	run := out.run
+	beforeSent := func() error {
+		if err := out.deliver(); err != nil || item.Secure == nil {
+			return err
+		}
+		return item.Secure(out.kept)
+	}
 	starts, err := expandStarts(run.in)
 	for _, start := range starts {
 		tally, err = w.session.Run(ctx, walk.Task{Start: start, Vars: run.vars, Item: run.report.Item, Out: out, Enough: run.enough(),
-			Identity: &walk.Identity{ID: item.ID, Vars: vars}, BeforeSent: out.deliver})
+			Identity: &walk.Identity{ID: item.ID, Vars: vars}, BeforeSent: beforeSent})
 		w.mu.Lock()
 		run.count(tally)
 		w.mu.Unlock()
@@ -150,9 +159,10 @@ func (w *worker) outcome(report *RecipeReport) pool.Outcome {
 // An itemOutput passes events and rejections on at once, and holds records until the item has succeeded.
 type itemOutput struct {
 	direct
-	held walk.Held
-	keep bool
-	kept []Record
+	held    walk.Held
+	keep    bool
+	kept    []Record
+	rejects []Reject
 
 	// Under the runner's lock: how many records would be written, so that maxRecords can end the walk.
 	keys    map[string]bool

@@ -18,6 +18,7 @@ A page that fails is reported and costs no other. robots.txt is obeyed.`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	f := addCrawlFlags(cmd)
+	f.queue = addQueueFlags(cmd).withWait(cmd).withJob(cmd, "with --queue, keep the visited pages under this `name`, so that the crawl can be taken up again")
 	var sweep crawl.Sweep
 	var depth int
 	flags := cmd.Flags()

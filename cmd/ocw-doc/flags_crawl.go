@@ -19,6 +19,7 @@ type crawlFlags struct {
 	engine  *engineFlags
 	site    *siteFlags
 	assist  *assistFlags
+	queue   *queueFlags // nil for scrape
 	options crawl.Options
 	output  crawl.Output
 
@@ -59,6 +60,9 @@ func addCrawlFlags(cmd *cobra.Command) *crawlFlags {
 
 // run crawls. plan completes the plan, given how the pages that are read are to be loaded.
 func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Plan, crawl.Load)) error {
+	if err := f.checkQueue(cmd); err != nil {
+		return err
+	}
 	console := newConsole(cmd)
 	running, err := f.engine.options(cmd, console)
 	if err != nil {
@@ -76,6 +80,9 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 	}
 	notices := newNotices(console, f.engine.trace, options.MaxPages)
 	options.Loading, options.Documents, options.Notify = loading, running.Documents, notices.print
+	if f.onQueue(cmd) {
+		return f.crawlOnQueue(cmd, console, options, running)
+	}
 	if options.Strategy, err = f.strategy(running); err != nil {
 		return err
 	}
@@ -90,6 +97,10 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 	if err = cmp.Or(err, f.assist.report(console)); err != nil {
 		return err
 	}
+	return f.conclude(cmd, console, options, report)
+}
+
+func (f *crawlFlags) conclude(cmd *cobra.Command, console *console, options crawl.Options, report crawl.Report) error {
 	if f.open {
 		if err := showInDesktop(files.URL(f.output.Dir)); err != nil {
 			console.println("warning: the folder cannot be shown: " + err.Error())

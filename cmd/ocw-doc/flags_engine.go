@@ -80,14 +80,19 @@ func (f *engineFlags) options(cmd *cobra.Command, console *console) (engine.Opti
 	if options.Proposer, err = f.model.proposer(console); err != nil {
 		return options, err
 	}
-	if f.trace {
+	console.listen(&options, f.trace)
+	return options, nil
+}
+
+// listen has a run's warnings printed, or all its steps.
+func (c *console) listen(options *engine.Options, trace bool) {
+	if trace {
 		options.OnEvent = func(e engine.Event) {
 			if line := e.Trace(); line != "" {
-				console.println(line)
+				c.println(line)
 			}
 		}
 	} else {
-		options.OnWarning = func(e engine.Event) { console.println("warning: " + e.Message) }
+		options.OnWarning = func(e engine.Event) { c.println("warning: " + e.Message) }
 	}
-	return options, nil
 }

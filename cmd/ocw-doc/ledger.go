@@ -18,6 +18,7 @@ import (
 )
 
 type ledgerFlags struct {
+	queue        *queueFlags
 	path         string
 	sent, unsent []string
 	held, json   bool
@@ -35,13 +36,14 @@ while an item is held.`,
   ocw-doc ledger examples/portal --unsent 3f9a1c0b7d2e`,
 		Args: cobra.MinimumNArgs(1),
 	}
-	f := &ledgerFlags{}
+	f := &ledgerFlags{queue: addQueueFlags(cmd).withWait(cmd)}
 	flags := cmd.Flags()
 	addLedgerFlag(cmd, &f.path)
 	flags.StringArrayVar(&f.sent, "sent", nil, "the site has this `item`: never send it again (repeatable)")
 	flags.StringArrayVar(&f.unsent, "unsent", nil, "the site lacks this `item`: let the next run send it (repeatable)")
 	flags.BoolVar(&f.held, "held", false, "list only the items that are held")
 	flags.BoolVar(&f.json, "json", false, "list as JSON Lines")
+	cmd.MarkFlagsMutuallyExclusive("ledger", "queue")
 	cmd.RunE = f.run
 	return cmd
 }
@@ -73,6 +75,14 @@ func (f *ledgerFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 	shelf := &ledger.Shelf{Path: f.path}
 	defer shelf.Close()
+	if f.queue.given(cmd) {
+		q, err := f.queue.connect(cmd.Context(), newConsole(cmd))
+		if err != nil {
+			return err
+		}
+		defer q.Close()
+		shelf.Shared = q.Ledger()
+	}
 	if len(f.sent)+len(f.unsent) > 0 {
 		marked, err := shelf.Mark(cmd.Context(), set.Inputs, f.sent, f.unsent)
 		printEntries(cmd.OutOrStdout(), marked)

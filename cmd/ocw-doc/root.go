@@ -38,6 +38,11 @@ func newRoot() *cobra.Command {
 		mapCommand(),
 		agentCommand(),
 	)
+	addGroup(root, "Many machines, with work --queue:",
+		submitCommand(),
+		collectCommand(),
+		jobsCommand(),
+	)
 	addGroup(root, "Other programs:",
 		mcpCommand(),
 		initCommand(),

@@ -22,6 +22,11 @@ func isChild() bool { return os.Getenv(childVariable) != "" }
 
 // readInChild runs this same command again for one file, so that the file can take only that process down.
 func readInChild(ctx context.Context, file engine.File) (*engine.FileResult, error) {
+	return askChild(ctx, file, nil)
+}
+
+// askChild is readInChild with a request, which may be nil, on the child's stdin.
+func askChild(ctx context.Context, file engine.File, request io.Reader) (*engine.FileResult, error) {
 	program, err := os.Executable()
 	if err != nil {
 		return nil, err
@@ -33,6 +38,7 @@ func readInChild(ctx context.Context, file engine.File) (*engine.FileResult, err
 	child := exec.CommandContext(ctx, program, os.Args[1:]...)
 	var said bytes.Buffer
 	child.Env, child.Stderr = append(os.Environ(), childVariable+"="+string(described)), &said
+	child.Stdin = request
 	out, err := child.StdoutPipe()
 	if err == nil {
 		err = child.Start()

@@ -21,6 +21,7 @@ import (
 type workFlags struct {
 	engine *engineFlags
 	output *outputFlags
+	worker *workerFlags
 	items  string
 	listen string
 	size   pool.Size
@@ -36,13 +37,15 @@ func workCommand() *cobra.Command {
 		Long: `Run a recipe once for each item, on windows that stay open from item to item.
 A line that has "vars" is an item, {"id", "vars"}; any other is a record, whose
 fields become the vars. The exit status is 1 if an item failed or is held.
+With --queue it takes no recipes, and serves every job of that queue until it is stopped.
 Ctrl+C lets the running items finish, and a second one stops them.`,
 		Example: `  ocw-doc run examples/invoices --in inbox/ | ocw-doc work examples/portal --items -
   ocw-doc work recipes/ --items items.jsonl --windows 2..8 --out results.jsonl --append
-  ocw-doc work recipes/ --listen 127.0.0.1:4600`,
-		Args: cobra.MinimumNArgs(1),
+  ocw-doc work recipes/ --listen 127.0.0.1:4600
+  ocw-doc work --queue nats://localhost:4222`,
 	}
 	f := &workFlags{engine: addEngineFlags(cmd), output: addOutputFlags(cmd), shrink: oneOf("half", "one"), dedupe: oneOf("recipe", "run", "off")}
+	f.worker, cmd.Args = addWorkerFlags(cmd), f.checkArguments
 	f.size = pool.Size{Min: 1, GrowAfter: 10}
 	flags := cmd.Flags()
 	flags.StringVar(&f.items, "items", "", "read the items from this JSON Lines `file`, or with - from stdin")
@@ -55,8 +58,8 @@ Ctrl+C lets the running items finish, and a second one stops them.`,
 	flags.DurationVar(&f.size.IdleAfter, "idle-after", 0, "close a window that has waited this long, such as 5m")
 	flags.Var(f.dedupe, "dedupe", "drop a repeated key within an item (recipe), within the whole run, or never")
 	flags.BoolVar(&f.dryRun, "dry-run", false, "stop each item before the step that has the effect, and write nothing")
-	cmd.MarkFlagsOneRequired("items", "listen")
-	cmd.MarkFlagsMutuallyExclusive("items", "listen")
+	cmd.MarkFlagsOneRequired("items", "listen", "queue")
+	cmd.MarkFlagsMutuallyExclusive("items", "listen", "queue")
 	cmd.MarkFlagsMutuallyExclusive("dry-run", "out")
 	cmd.RunE = f.run
 	return cmd
@@ -64,6 +67,9 @@ Ctrl+C lets the running items finish, and a second one stops them.`,
 
 func (f *workFlags) run(cmd *cobra.Command, paths []string) error {
 	console := newConsole(cmd)
+	if f.worker.given(cmd) {
+		return f.serveQueue(cmd, console)
+	}
 	options, err := f.options(cmd, console)
 	if err != nil {
 		return err
@@ -120,17 +126,26 @@ func (f *workFlags) source(cmd *cobra.Command, onResult func(engine.ItemResult))
 	if f.listen != "" {
 		return serveInbox(cmd, f.listen, onResult)
 	}
-	in := io.NopCloser(cmd.InOrStdin())
-	if f.items != files.Stdin {
-		if in, err = os.Open(f.items); err != nil {
-			return nil, nil, files.Explain(f.items, err)
-		}
+	in, err := openItems(cmd, f.items)
+	if err != nil {
+		return nil, nil, err
 	}
 	lines := items.NewLines(in, onResult)
 	return lines, func() {
 		lines.Close()
 		_ = in.Close() // it was only read
 	}, nil
+}
+
+func openItems(cmd *cobra.Command, path string) (io.ReadCloser, error) {
+	if path == files.Stdin {
+		return io.NopCloser(cmd.InOrStdin()), nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, files.Explain(path, err)
+	}
+	return file, nil
 }
 
 // untilSecondInterrupt gives a context that outlasts first, which ends at the first Ctrl+C.

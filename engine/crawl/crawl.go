@@ -40,6 +40,8 @@ type Options struct {
 
 	// Frontier, if set, replaces the one that lasts for this run only. The caller closes it.
 	Frontier frontier.Frontier
+	// Elsewhere, if set, has each page visited by a [Visitor] in another process. An error ends the run.
+	Elsewhere func(context.Context, frontier.Job) (*Visit, error)
 }
 
 // Run crawls, and gives each record to emit, one at a time. An error from emit ends the run.
@@ -97,7 +99,7 @@ func newCrawler(ctx context.Context, options Options) (*crawler, error) {
 		return nil, errors.New("tracking changes needs a store")
 	}
 	for _, s := range route.stages {
-		if err := options.canLoad(s.load); err != nil {
+		if err := options.canLoad(s.load); err != nil && options.Elsewhere == nil {
 			return nil, err
 		}
 	}
@@ -156,7 +158,7 @@ func (c *crawler) next(ctx context.Context) (frontier.Job, bool, error) {
 
 // work visits a job's page and finishes the job. Only a failure of the whole run is returned.
 func (c *crawler) work(ctx context.Context, job frontier.Job) error {
-	result, failure := c.visit(ctx, job)
+	result, failure := c.visitSomewhere(ctx, job)
 	if ctx.Err() != nil {
 		return context.Cause(ctx) // the job stays unfinished
 	}

@@ -53,6 +53,9 @@ func (e *fatalError) Unwrap() error { return e.error }
 func Fatal(err error) error { return &fatalError{err} }
 
 func kindOf(failure error) Kind {
+	if told, ok := errors.AsType[*Failure](failure); ok {
+		return told.Kind
+	}
 	if _, skipped := errors.AsType[skipError](failure); skipped {
 		return Skipped
 	}
@@ -64,6 +67,9 @@ func kindOf(failure error) Kind {
 
 // isOutage tells a site that is down from a page that is dead.
 func isOutage(failure error) bool {
+	if told, ok := errors.AsType[*Failure](failure); ok {
+		return told.Outage
+	}
 	status, answered := errors.AsType[*fetch.StatusError](failure)
 	network, unanswered := errors.AsType[*fetch.NetworkError](failure)
 	return answered && status.Status >= http.StatusInternalServerError || unanswered && !network.Permanent

@@ -35,8 +35,10 @@ type Config struct {
 	AllowedHosts []string
 	// RefusePrivate refuses hosts that resolve to a loopback, link-local or private address.
 	RefusePrivate bool
-	InsecureTLS   bool
-	UserAgent     string // under a recipe's own
+	// Fence, unless nil, names the only local files that a recipe may read or write.
+	Fence       *Fence
+	InsecureTLS bool
+	UserAgent   string // under a recipe's own
 
 	// Intercept, if set, stands between each request and the network, to record answers or to give saved ones.
 	Intercept func(request *Request, send func() (*Response, error)) (*Response, error)

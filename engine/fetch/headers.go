@@ -28,7 +28,7 @@ func (s *Session) Header(url string, home bool) http.Header {
 	header := make(http.Header, len(s.run.header)+2)
 	if s.Lease.CDP == nil && (s.Lease.Proxy == nil || !s.Lease.Proxy.Bypasses(hostnameOf(url))) {
 		for name, text := range s.Lease.Headers {
-			if home || !isCredential(name) {
+			if home || !IsCredential(name) {
 				header.Set(name, text)
 			}
 		}
@@ -38,7 +38,7 @@ func (s *Session) Header(url string, home bool) http.Header {
 		case isImpersonal(name):
 		case !home:
 			continue
-		case isCredential(name) && trusts != nil && !trusts(url):
+		case IsCredential(name) && trusts != nil && !trusts(url):
 			s.run.warn(fmt.Sprintf("the session's %s header was not sent to %s, a host that only a fetched page names; "+
 				"if it should be, put it in the request's own headers", name, weburl.Host(url)))
 			continue
@@ -101,7 +101,8 @@ func isImpersonal(name string) bool {
 	return false
 }
 
-func isCredential(name string) bool {
+// IsCredential reports whether a header's name says that its value is a secret.
+func IsCredential(name string) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc([]string{"auth", "cookie", "token", "key", "secret", "password", "signature", "credential"},
 		func(word string) bool { return strings.Contains(name, word) })

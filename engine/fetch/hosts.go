@@ -55,7 +55,12 @@ func portOf(normal string) string {
 }
 
 // Restricted reports whether some addresses are refused, so that a browser must ask about each.
-func (c *Client) Restricted() bool { return len(c.hosts) > 0 || c.config.RefusePrivate }
+func (c *Client) Restricted() bool {
+	return len(c.hosts) > 0 || c.config.RefusePrivate || c.config.Fence != nil
+}
+
+// Fence gives the bounds on local files, or nil.
+func (c *Client) Fence() *Fence { return c.config.Fence }
 
 // Allow gives a [*HostError] for a URL of any scheme that may not be reached.
 // It is for what another program fetches: [Session.Do] makes its own checks.
@@ -66,6 +71,9 @@ func (c *Client) Allow(ctx context.Context, url string) error {
 	scheme, _, _ := strings.Cut(strings.ToLower(url), ":")
 	if slices.Contains([]string{"data", "blob", "about"}, scheme) {
 		return nil
+	}
+	if scheme == "file" && c.config.Fence != nil {
+		return c.config.Fence.AllowURL(url)
 	}
 	normal, err := weburl.Normalize(url)
 	if err != nil || !slices.Contains([]string{"http", "https", "ws", "wss"}, scheme) {

@@ -76,7 +76,7 @@ func NewLines(r io.Reader, onResult func(engine.ItemResult)) *Lines {
 	l := &Lines{onResult: onResult, read: make(chan *engine.Item), stop: stop, tries: map[*engine.Item]int{}, changed: make(chan struct{})}
 	go func() {
 		defer close(l.read)
-		l.err = scan(r, func(item *engine.Item) bool {
+		l.err = Scan(r, func(item *engine.Item) bool {
 			l.mu.Lock()
 			l.tries[item] = 0
 			l.mu.Unlock()
@@ -94,7 +94,8 @@ func NewLines(r io.Reader, onResult func(engine.ItemResult)) *Lines {
 // Close stops the reading, once a read that is under way has returned.
 func (l *Lines) Close() { l.stop() }
 
-func scan(r io.Reader, yield func(*engine.Item) bool) error {
+// Scan gives each item of a text, until yield says false.
+func Scan(r io.Reader, yield func(*engine.Item) bool) error {
 	lines := bufio.NewScanner(transform.NewReader(r, unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(nil, int(limits.ItemBytes.Max))
 	for n, first := 1, true; lines.Scan(); n++ {

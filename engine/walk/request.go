@@ -116,7 +116,7 @@ func readsOwnValues(t *template.Template) bool {
 }
 
 func (w *Walk) readFile(ctx context.Context, step *recipe.Step, in *scope, url string) (*layout.Document, error) {
-	if files.IsURL(url) {
+	if given := url == w.task.Start.URL && w.task.Source != nil; files.IsURL(url) && !given {
 		if err := w.Options.Network.Allow(ctx, url); err != nil {
 			return nil, err
 		}

@@ -223,6 +223,9 @@ func (w *Walk) statePath(name string) (string, error) {
 
 // mayUse keeps a recipe that is not trusted with every host from naming any file either.
 func (w *Walk) mayUse(path string) error {
+	if fence := w.Options.Network.Fence(); fence != nil {
+		return fence.Allow(path)
+	}
 	if w.Options.Network.Restricted() && !filepath.IsLocal(path) {
 		return fmt.Errorf("%s is refused: with allowed hosts, a recipe may only name files below the working folder", path)
 	}

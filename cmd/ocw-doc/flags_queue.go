@@ -1,0 +1,88 @@
+package main
+
+import (
+	"context"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/ocw-doc/ocw-doc/engine/queue"
+)
+
+// queueFlags are taken by every command that may use a queue.
+type queueFlags struct {
+	options queue.Options
+	job     string
+}
+
+func addQueueFlags(cmd *cobra.Command) *queueFlags {
+	f := &queueFlags{}
+	flags := cmd.Flags()
+	flags.StringVar(&f.options.URL, "queue", "", "the NATS servers, as `URLs` with commas between; a login is taken from OCW_QUEUE_USER and OCW_QUEUE_PASSWORD, or OCW_QUEUE_TOKEN")
+	flags.StringVar(&f.options.Credentials, "queue-creds", "", "log in to the queue with this .creds `file`")
+	flags.StringVar(&f.options.CA, "queue-ca", "", "use TLS, and trust the certificates in this PEM `file`")
+	flags.StringVar(&f.options.Cert, "queue-cert", "", "show the queue the client certificate in this PEM `file`")
+	flags.StringVar(&f.options.Key, "queue-key", "", "the PEM `file` of that certificate's key")
+	flags.Var(atLeast(1, &f.options.Replicas), "queue-replicas", "copies of what is stored (default: 3 in a cluster, else 1)")
+	return f
+}
+
+// withWait is for a command that ends, unlike a worker.
+func (f *queueFlags) withWait(cmd *cobra.Command) *queueFlags {
+	cmd.Flags().DurationVar(&f.options.Patience, "queue-wait", 2*time.Minute, "how long to wait for a queue that has gone away; 0 is for ever")
+	return f
+}
+
+func (f *queueFlags) withJob(cmd *cobra.Command, usage string) *queueFlags {
+	cmd.Flags().StringVar(&f.job, "job", "", usage)
+	return f
+}
+
+// given is also true of an empty --queue, which an unset variable in a script leaves.
+func (f *queueFlags) given(cmd *cobra.Command) bool { return cmd.Flags().Changed("queue") }
+
+func (f *queueFlags) connect(ctx context.Context, console *console) (*queue.Queue, error) {
+	options := f.options
+	if options.URL == "" {
+		return nil, usagef("--queue needs a URL, such as nats://localhost:4222")
+	}
+	options.User, options.Password, options.Token = os.Getenv("OCW_QUEUE_USER"), os.Getenv("OCW_QUEUE_PASSWORD"), os.Getenv("OCW_QUEUE_TOKEN")
+	options.Say = console.println
+	return queue.Connect(ctx, options)
+}
+
+// The flags of a run, by the side of a queue that they belong to.
+var (
+	jobsFlags = []string{"only", "var", "locale", "provenance", "trace", "ocr", "ocr-languages", "encoding", "hidden-text",
+		"retries", "host-delay", "host-concurrency", "user-agent"}
+	workersFlags = []string{"allow-env", "hooks", "plugins", "profiles", "headed", "browser-path", "browser-cdp-url",
+		"model", "llm-url", "assist", "max-model-calls", "max-model-tokens", "yes", "llm-timeout", "model-roles", "model-usage"}
+)
+
+// refuseFlags keeps a flag from being passed over in silence.
+func refuseFlags(cmd *cobra.Command, reason string, names ...string) error {
+	for _, name := range names {
+		if cmd.Flags().Changed(name) {
+			return usagef("--%s %s", name, reason)
+		}
+	}
+	return nil
+}
+
+func hideFlags(flags *pflag.FlagSet, names ...string) {
+	for _, name := range names {
+		if flag := flags.Lookup(name); flag != nil {
+			flag.Hidden = true
+		}
+	}
+}
+
+const belongsToWorkers = "is each worker's own choice; pass it to `ocw-doc work --queue`"
+
+func requireFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		_ = cmd.MarkFlagRequired(name) // it fails only for a flag that does not exist
+	}
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/engine/queue"
+)
+
+// workerFlags are those of work that go with --queue.
+type workerFlags struct {
+	*queueFlags
+	lease   time.Duration
+	folders []string
+}
+
+func addWorkerFlags(cmd *cobra.Command) *workerFlags {
+	f := &workerFlags{queueFlags: addQueueFlags(cmd)}
+	cmd.Flags().DurationVar(&f.lease, "lease", queue.DefaultLease, "with --queue, how long this worker may be silent before its tasks go to another")
+	cmd.Flags().StringArrayVar(&f.folders, "allow-path", nil, "with --queue, let jobs read and write the files below this `folder` (repeatable)")
+	return f
+}
+
+func (f *workFlags) checkArguments(cmd *cobra.Command, paths []string) error {
+	if !f.worker.given(cmd) {
+		return cmp.Or(cobra.MinimumNArgs(1)(cmd, paths), refuseFlags(cmd, "needs --queue", "lease", "allow-path"))
+	}
+	if len(paths) > 0 {
+		return usagef("a worker takes its recipes from the queue; give them to `ocw-doc submit`")
+	}
+	if f.worker.lease < queue.ShortestLease {
+		return usagef("--lease must be at least %s", queue.ShortestLease)
+	}
+	return cmp.Or(refuseFlags(cmd, "is each job's own choice; pass it to `ocw-doc submit`", jobsFlags...),
+		refuseFlags(cmd, "belongs to `ocw-doc collect`", "out", "append", "resume", "rejects"),
+		refuseFlags(cmd, "cannot be used with --queue", "dedupe", "dry-run", "ledger"))
+}
+
+// serveQueue works until it is told to stop.
+func (f *workFlags) serveQueue(cmd *cobra.Command, console *console) error {
+	own, err := f.options(cmd, console)
+	if err != nil {
+		return err
+	}
+	if own.Network.Fence, err = fetch.NewFence(f.worker.folders...); err != nil {
+		return err
+	}
+	if !cmd.Flags().Changed("file-timeout") { // so that a job may raise it
+		own.Documents.FileTimeout = 0
+	}
+	if !cmd.Flags().Changed("file-memory") {
+		own.Documents.FileMemory = 0
+	}
+	connecting := cmd.Context()
+	if isChild() {
+		connecting = context.WithoutCancel(connecting) // a signal to the whole group is the parent's to act on
+	}
+	q, err := f.worker.connect(connecting, console)
+	if err != nil {
+		return err
+	}
+	defer q.Close()
+	worker := &queue.Worker{Queue: q, Own: own, Lease: f.worker.lease, Isolate: askChild}
+	if isChild() {
+		return worker.ReadAlone(connecting, cmd.InOrStdin(), cmd.OutOrStdout())
+	}
+	ctx, release := untilSecondInterrupt(cmd.Context(), console)
+	defer release()
+	console.println("connected; waiting for jobs")
+	return worker.Run(ctx)
+}
