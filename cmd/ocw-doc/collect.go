@@ -40,7 +40,7 @@ The results stay in the queue until "ocw-doc jobs delete".`,
 
 func (f *collectFlags) run(cmd *cobra.Command, _ []string) error {
 	console := newConsole(cmd)
-	if err := f.diff.check(f.output.resume); err != nil {
+	if err := f.diff.check(cmd, f.output.resume); err != nil {
 		return err
 	}
 	q, err := f.queue.connect(cmd.Context(), console)

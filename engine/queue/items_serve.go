@@ -62,6 +62,10 @@ func (i *itemSource) Next(ctx context.Context) (*engine.Item, error) {
 	if !ok {
 		return nil, err
 	}
+	return i.begin(t)
+}
+
+func (i *itemSource) begin(t *task) (*engine.Item, error) {
 	var stored itemTask
 	if err := t.decode(&stored); err != nil {
 		return nil, t.giveBack(err)
