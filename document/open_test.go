@@ -39,6 +39,7 @@ func TestTheContentWinsOverANameThatMisleads(t *testing.T) {
 		{"a.xlsx", "", wordFile, "docx", true},
 		{"download", "", string(officemake.OpenDocument("presentation", "", "", "")), "odp", false},
 		{"a.xls", "", "<html><table><tr><td>1</table>", "html", true},
+		{"a.xls", "", `<Workbook xmlns="urn:schemas-microsoft-com:office:spreadsheet"/>`, "xls", false},
 		{"a.doc", "", "\ufeff <!DOCTYPE html><p>1", "html", true},
 		{"a.json", "", "<html><body>Sign in", "html", true},
 		{"https://example.com/a", "application/vnd.ms-excel", "a,b\n1,2\n", "csv", true},

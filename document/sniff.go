@@ -9,6 +9,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/layout"
+	"github.com/ocw-doc/ocw-doc/sheet"
 )
 
 // sniffSize is how much of either end of a file is looked at.
@@ -36,6 +37,8 @@ func choose(source layout.Source, signed, claimed format, contentType string) fo
 	}
 	sniffed := sniffText(head)
 	switch {
+	case claimed == formatWorkbook && sheet.IsXML(source):
+		return claimed
 	case claimed == formatWorkbook && sniffed == "" && bytes.ContainsAny(head, ",;\t"):
 		return formatCSV
 	case claimed != "":

@@ -82,7 +82,7 @@ func metaCharset(head string) string {
 			}
 		}
 	}
-	return xmlCharset(head)
+	return charset.OfXML(head)
 }
 
 type treeKey struct{}

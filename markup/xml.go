@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/net/html"
 
+	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/dom"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/internal/flow"
@@ -20,7 +21,7 @@ import (
 
 // ReadXML reads well-formed XML. Its blocks are "name: text", one for each attribute and element with text.
 func ReadXML(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
-	text, err := decode(ctx, source, options.Charsets(), xmlCharset)
+	text, err := decode(ctx, source, options.Charsets(), charset.OfXML)
 	if err != nil {
 		return nil, err
 	}
@@ -36,15 +37,6 @@ func ReadXML(ctx context.Context, source layout.Source, options layout.ReadOptio
 	doc.Flow = func() ([]layout.Block, error) { return xmlBlocks(ctx, tree) }
 	doc.Lines = func(w io.Writer) error { return writeXMLValues(w, tree) }
 	return doc, nil
-}
-
-func xmlCharset(head string) string {
-	declaration, _, _ := strings.Cut(strings.TrimSpace(head), "?>")
-	_, rest, found := strings.Cut(declaration, "encoding")
-	if quoted := strings.FieldsFunc(rest, func(r rune) bool { return r == '"' || r == '\'' }); found && len(quoted) > 1 && strings.HasPrefix(declaration, "<?xml") {
-		return quoted[1]
-	}
-	return ""
 }
 
 func xmlBlocks(ctx context.Context, tree *dom.Tree) ([]layout.Block, error) {

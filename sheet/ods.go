@@ -1,8 +1,6 @@
 package sheet
 
 import (
-	"errors"
-
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/opc"
 	"github.com/ocw-doc/ocw-doc/layout"
@@ -51,26 +49,7 @@ func (b *book) readODS(parts *opc.Package) error {
 
 func (b *book) readODSSheet(x *opc.Scanner, hidden bool) error {
 	name := x.AttrText("name")
-	var details layout.SheetDetails
-	var tape layout.Tape
-	var charged int64
-	var overBudget error
-	err := sourceOf(name, func(w *rowWriter) error {
-		(&odsSheet{book: b, rowWriter: w, x: x, name: name}).read()
-		return w.err
-	})(&details, func(row *layout.SheetRow) bool {
-		size := tape.Record(row)
-		overBudget, charged = limits.Charge(b.ctx, size-charged), size
-		return overBudget == nil
-	})
-	tape.Finish()
-	b.doc.Sheets = append(b.doc.Sheets, &layout.Sheet{Name: name, Hidden: hidden,
-		Source: func(into *layout.SheetDetails, yield func(*layout.SheetRow) bool) error {
-			*into = details
-			tape.Play(yield)
-			return nil
-		}})
-	return errors.Join(err, overBudget)
+	return b.addTaped(name, hidden, func(w *rowWriter) { (&odsSheet{book: b, rowWriter: w, x: x, name: name}).read() })
 }
 
 // count reads a repeat count or a span, which files inflate to the size of a whole sheet.

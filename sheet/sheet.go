@@ -1,6 +1,6 @@
 // Package sheet reads workbooks and delimited text into grids of typed cells.
 //
-// [Read] tells XLSX, XLSB, XLS and ODS apart by their content; [ReadCSV] reads CSV and TSV.
+// [Read] tells XLSX, XLSB, XLS, ODS and Excel's XML apart by their content; [ReadCSV] reads CSV and TSV.
 // A cell keeps its stored value and the way that it is shown. Sheets of XLSX, XLSB and CSV
 // files are streamed when they are walked, so the source must stay open until the document
 // is closed. A formula gives the result that was saved with it. Without one it is calculated
@@ -9,8 +9,10 @@ package sheet
 
 import (
 	"context"
+	"errors"
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 	"github.com/ocw-doc/ocw-doc/internal/opc"
 	"github.com/ocw-doc/ocw-doc/layout"
 )
@@ -27,6 +29,10 @@ type book struct {
 
 // Read opens a workbook.
 func Read(ctx context.Context, source layout.Source, options layout.ReadOptions) (*layout.Document, error) {
+	if IsXML(source) {
+		b := newBook(ctx, source, options)
+		return b.result(b.readXML(options.Charsets()))
+	}
 	if opc.IsCompound(source) || isBareXLS(source) {
 		b := newBook(ctx, source, options)
 		if stream, err := b.workbookStream(); err != nil {
@@ -83,4 +89,28 @@ func placed(sheet string, err error) error {
 		return &named
 	}
 	return err
+}
+
+// addTaped reads a sheet at once onto a tape, for the formats that have all their sheets in one stream.
+func (b *book) addTaped(name string, hidden bool, read func(*rowWriter)) error {
+	var details layout.SheetDetails
+	var tape layout.Tape
+	var charged int64
+	var overBudget error
+	err := sourceOf(name, func(w *rowWriter) error {
+		read(w)
+		return w.err
+	})(&details, func(row *layout.SheetRow) bool {
+		size := tape.Record(row)
+		overBudget, charged = limits.Charge(b.ctx, size-charged), size
+		return overBudget == nil
+	})
+	tape.Finish()
+	b.doc.Sheets = append(b.doc.Sheets, &layout.Sheet{Name: name, Hidden: hidden,
+		Source: func(into *layout.SheetDetails, yield func(*layout.SheetRow) bool) error {
+			*into = details
+			tape.Play(yield)
+			return nil
+		}})
+	return errors.Join(err, overBudget)
 }

@@ -114,3 +114,13 @@ func mark(head []byte) (label string, size int) {
 	}
 	return "", 0
 }
+
+// OfXML gives the label in the declaration that opens a text, or "".
+func OfXML(head string) string {
+	declaration, _, _ := strings.Cut(strings.TrimSpace(head), "?>")
+	_, rest, found := strings.Cut(declaration, "encoding")
+	if quoted := strings.FieldsFunc(rest, func(r rune) bool { return r == '"' || r == '\'' }); found && len(quoted) > 1 && strings.HasPrefix(declaration, "<?xml") {
+		return quoted[1]
+	}
+	return ""
+}

@@ -42,7 +42,7 @@ func TestPartNamesIgnoreCaseAndSlashes(t *testing.T) {
 
 func TestScannerVisitsChildrenWhateverIsLeftUnread(t *testing.T) {
 	var seen []string
-	err := scan("part", strings.NewReader(`<?xml version="1.0"?><w:a><w:b id="1" r:id = 'x'><c/><c>no</c></w:b><e/><t>1 &lt; <![CDATA[&2]]></t></w:a>`), func(x *Scanner) {
+	err := ScanXML("part", strings.NewReader(`<?xml version="1.0"?><w:a><w:b id="1" r:id = 'x'><c/><c>no</c></w:b><e/><t>1 &lt; <![CDATA[&2]]></t></w:a>`), func(x *Scanner) {
 		for x.Child(1) {
 			seen = append(seen, string(x.Name())+x.AttrText("id")+x.RelationshipID())
 			if string(x.Name()) == "t" {
@@ -57,7 +57,7 @@ func TestScannerVisitsChildrenWhateverIsLeftUnread(t *testing.T) {
 
 func TestBadXMLIsAnError(t *testing.T) {
 	for xml, want := range map[string]error{"<a><b>": fault.ErrDamaged, "<a><b c='": fault.ErrDamaged, "": fault.ErrDamaged, strings.Repeat("<a>", 5000): fault.ErrLimit} {
-		if err := scan("part", strings.NewReader(xml), (*Scanner).Skip); !errors.Is(err, want) {
+		if err := ScanXML("part", strings.NewReader(xml), (*Scanner).Skip); !errors.Is(err, want) {
 			t.Errorf("%.20q: %v", xml, err)
 		}
 	}

@@ -32,7 +32,7 @@ func (p *Package) ScanRecords(name, record string, read func(x *Records)) error 
 	input, _ := recordsBuffers.Get().(*bufio.Reader)
 	input.Reset(asUTF8(part))
 	records := &Records{input: input, end: []byte(record + ">")}
-	err = scan(name, recordFeeder{records}, func(x *Scanner) {
+	err = ScanXML(name, recordFeeder{records}, func(x *Scanner) {
 		records.Scanner = x
 		read(records)
 	})

@@ -62,11 +62,11 @@ func (p *Package) Scan(name string, read func(x *Scanner)) error {
 		return err
 	}
 	defer part.Close()
-	return scan(name, asUTF8(part), read)
+	return ScanXML(name, asUTF8(part), read)
 }
 
-// scan is [Package.Scan] for XML that is already open, in UTF-8.
-func scan(name string, xml io.Reader, read func(x *Scanner)) error {
+// ScanXML is [Package.Scan] for XML that is already open, in UTF-8.
+func ScanXML(name string, xml io.Reader, read func(x *Scanner)) error {
 	x, _ := scanners.Get().(*Scanner)
 	x.events.Reset(feeder{x})
 	x.source, x.part, x.depth, x.fed, x.taken, x.empty, x.err = xml, name, 0, 0, 0, false, nil
