@@ -7,6 +7,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/ocw-doc/ocw-doc/internal/testenv"
+	"github.com/ocw-doc/ocw-doc/internal/testnats"
 )
 
 func TestMain(m *testing.M) {
@@ -19,7 +20,7 @@ func TestScripts(t *testing.T) {
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		UpdateScripts:       os.Getenv("OCW_UPDATE") != "",
-		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"serve": serveFolder, "need": need},
+		Cmds:                map[string]func(*testscript.TestScript, bool, []string){"serve": serveFolder, "need": need, "nats": startQueue},
 		Setup: func(env *testscript.Env) error {
 			env.Values["t"] = env.T()
 			env.Setenv("ROOT", testenv.Root())
@@ -31,4 +32,9 @@ func TestScripts(t *testing.T) {
 // need is the script command that asks for a program.
 func need(ts *testscript.TestScript, _ bool, names []string) {
 	testenv.Program(ts.Value("t").(testing.TB), names...)
+}
+
+// startQueue is the script command that starts a NATS server, at $QUEUE.
+func startQueue(ts *testscript.TestScript, _ bool, _ []string) {
+	ts.Setenv("QUEUE", testnats.New(ts.Value("t").(testing.TB)).Start().URL)
 }

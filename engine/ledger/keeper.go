@@ -200,7 +200,7 @@ func (p *Passage) Claim(ctx context.Context) error {
 		return context.Cause(ctx)
 	}
 	ctx = context.WithoutCancel(ctx) // a write that is cut short would leave its outcome unknown
-	p.entry.At, p.entry.Reason = time.Now().UTC(), "the run that began to send it has not said how that ended"
+	p.entry.At, p.entry.Reason = time.Now().UTC(), unreported
 	for {
 		var err error
 		if p.claimed, err = p.keeper.ledger.Claim(ctx, p.entry); p.claimed || err != nil {

@@ -33,6 +33,11 @@ type Entry struct {
 	At     time.Time `json:"at"`
 }
 
+const unreported = "the run that began to send it has not said how that ended"
+
+// Unreported is true of an item whose run has died, or is still under way.
+func (e Entry) Unreported() bool { return e.State == Held && e.Reason == unreported }
+
 // KeyOf gives the name by which a ledger, and a person, refers to an item.
 func KeyOf(item string) string {
 	sum := sha256.Sum256([]byte(item))

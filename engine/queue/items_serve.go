@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/ocw-doc/ocw-doc/engine"
 	"github.com/ocw-doc/ocw-doc/engine/ledger"
@@ -15,6 +16,9 @@ import (
 
 // browserTries is how often an item runs when the browser dies under it each time.
 const browserTries = 3
+
+// lateClaimWait outlasts an election and the retries after it.
+const lateClaimWait = 20 * time.Second
 
 func (s *shift) serveItems(ctx context.Context) error {
 	source, options := &itemSource{shift: s, working: ctx}, s.worker.Own
@@ -101,14 +105,34 @@ func (i *itemSource) finish(t runningItem, ended engine.ItemResult) error {
 	if ended.Report.ErrorKind == "browser" && ended.Ledger != ledger.Held && t.deliveries < browserTries {
 		return t.giveBack(nil)
 	}
+	if held, ok := errors.AsType[*ledger.HeldError](ended.Report.Err); ok && held.Entry.Unreported() {
+		if putOff, err := t.putOffOnce(); putOff || err != nil {
+			return err
+		}
+	}
+	t.overrules = ended.Ledger == ledger.Sent && ended.Report.StoppedBy == "" // it was sent from here
 	result := itemResult{ItemResult: ended, Kept: keep(ended.Records), Rejected: ended.Rejects, Events: i.events.empty()}
 	result.Report.Variant = nil // the item's vars, which its task has
-	if t.deliveries > 1 && ended.Ledger != "" && len(ended.Records) == 0 {
+	if !t.overrules && ended.Ledger != "" && len(ended.Records) == 0 {
 		if err := t.recoverReceipt(&result); err != nil {
 			return t.giveBack(err)
 		}
 	}
 	return t.finish(i.working, asJSON(result))
+}
+
+// putOffOnce gives whoever claimed the item time to finish: that worker may only have been cut off from the server.
+func (t *task) putOffOnce() (bool, error) {
+	job := t.shift.job
+	first, err := job.store.swap(job.exists, "putOff."+t.name, 0, true)
+	if err != nil {
+		return false, t.giveBack(err)
+	}
+	if first {
+		_ = t.msg.NakWithDelay(lateClaimWait) // or else its lease runs out
+		t.release()
+	}
+	return first, nil
 }
 
 // recoverReceipt gives an item the records that it made under a worker that was then lost.

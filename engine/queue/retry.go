@@ -27,7 +27,7 @@ var errNotYet = errors.New("a stored message is missing")
 // persist repeats a request through lost connections and elections, so the request must be idempotent.
 func (q *Queue) persist(ctx context.Context, request func(context.Context) error) error {
 	began, timeout := time.Now(), firstTimeout
-	for pause := 10 * time.Millisecond; ; pause = min(2*pause, time.Second) {
+	for pause := 10 * time.Millisecond; ctx.Err() == nil; pause = min(2*pause, time.Second) {
 		attempt, cancel := context.WithTimeout(ctx, timeout)
 		err := request(attempt)
 		if attempt.Err() != nil {
@@ -44,7 +44,7 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 			q.sayRarely("waiting for room: the queue at " + q.address + " is full")
 		case isFull(err):
 			return fault.New("", "delete finished jobs or give the server more room, then repeat this command, which carries on",
-				"the queue at %s is full (%v)", q.address, err)
+				"the queue at %s is full (%w)", q.address, err)
 		case !mayPass(err):
 			return err
 		case !endless && time.Since(began) > q.options.Patience:
@@ -53,10 +53,9 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 		case time.Since(began) > quietFor:
 			q.sayRarely("waiting for the queue at " + q.address)
 		}
-		if err := fetch.Sleep(ctx, pause); err != nil {
-			return err
-		}
+		_ = fetch.Sleep(ctx, pause) // the loop sees an ended context
 	}
+	return context.Cause(ctx)
 }
 
 // Codes of the server's that the client has no names for.

@@ -22,6 +22,7 @@ type task struct {
 	msg        jetstream.Msg
 	name       string
 	deliveries int
+	overrules  bool // its result replaces any that is there
 	unlock     func()
 }
 
@@ -43,7 +44,9 @@ func (t *task) decode(into any) error { return json.NewDecoder(t.body()).Decode(
 func (t *task) finish(ctx context.Context, fill func(io.Writer) error) error {
 	job := t.shift.job
 	msg, err := job.pack(job.exists, job.store.prefix+resultKey(t.name), fill)
-	if err = cmp.Or(err, context.Cause(ctx)); err == nil {
+	if err = cmp.Or(err, context.Cause(ctx)); err == nil && t.overrules {
+		err = job.store.send(job.exists, msg)
+	} else if err == nil {
 		err = job.store.send(job.exists, msg, jetstream.WithExpectLastSequencePerSubject(0))
 	}
 	if err != nil && !isTaken(err) {
