@@ -17,13 +17,21 @@ type deckView struct{ flowView }
 const longestTitle = 100
 
 // blocks gives each slide as a section. Hidden slides, notes and comments lie outside the body.
-func (v deckView) blocks() (blocks []Block, err error) {
+func (v deckView) blocks() ([]Block, error) {
+	count := 0
+	for _, slide := range v.d.Deck.Slides {
+		count += len(slide.Tables) + 2*len(slide.Charts) + len(slide.Comments) + 1
+		for _, shape := range slide.Shapes {
+			count += len(shape.Paragraphs)
+		}
+	}
+	blocks := make([]Block, 0, count)
 	for _, slide := range v.d.Deck.Slides {
 		start, place, number := len(blocks), Place{Slide: slide.Number}, strconv.Itoa(slide.Number)
 		if slide.Hidden {
 			blocks = append(blocks, Block{Text: "Hidden slide " + number, Place: place})
 		}
-		blocks = append(blocks, slide.blocks()...)
+		blocks = slide.appendBlocks(blocks)
 		for i := start; slide.Hidden && i < len(blocks); i++ {
 			blocks[i].Role, blocks[i].Part = RoleComment, "hidden-"+number
 		}
@@ -37,8 +45,9 @@ func (v deckView) blocks() (blocks []Block, err error) {
 	return blocks, nil
 }
 
-// blocks gives the title, and then the slide's other content from the top.
-func (s *Slide) blocks() (blocks []Block) {
+// appendBlocks appends the title, and then the slide's other content from the top.
+func (s *Slide) appendBlocks(blocks []Block) []Block {
+	start := len(blocks)
 	title := slices.IndexFunc(s.Shapes, Shape.IsTitle)
 	if title < 0 && len(s.Shapes) > 1 && len(s.Shapes[0].Paragraphs) == 1 && len(s.Shapes[0].Text) <= longestTitle {
 		title = 0
@@ -58,12 +67,12 @@ func (s *Slide) blocks() (blocks []Block) {
 	for i, chart := range s.Charts {
 		blocks = append(blocks, chart.Blocks("chart "+strconv.Itoa(i+1), Place{Slide: s.Number, Box: chart.Box})...)
 	}
-	slices.SortStableFunc(blocks, func(a, b Block) int { return a.Place.Box.ReadingOrder(b.Place.Box) })
+	slices.SortStableFunc(blocks[start:], func(a, b Block) int { return a.Place.Box.ReadingOrder(b.Place.Box) })
 	if title < 0 {
 		return blocks
 	}
 	shape := s.Shapes[title]
-	return slices.Insert(blocks, 0, Block{Role: RoleHeading, Level: 1, Text: value.Collapse(shape.Text), Place: Place{Slide: s.Number, Box: shape.Box}})
+	return slices.Insert(blocks, start, Block{Role: RoleHeading, Level: 1, Text: value.Collapse(shape.Text), Place: Place{Slide: s.Number, Box: shape.Box}})
 }
 
 // Blocks gives a chart as its title and a table of its values.

@@ -16,7 +16,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/limits"
 )
 
-// An xmlBuilder makes a tree from tokens. It takes raw ones, as the others have lost their prefixes.
+// An xmlBuilder makes a tree from tokens. It takes raw ones, as the tops have lost their prefixes.
 type xmlBuilder struct {
 	open     *html.Node
 	depth    int64
@@ -167,15 +167,14 @@ func entitiesOf(text string) map[string]string {
 }
 
 func checkOneRoot(root *html.Node) error {
-	elements, texts := 0, 0
+	tops, hasElement := 0, false
 	for top := range root.ChildNodes() {
-		if top.Type == html.ElementNode {
-			elements++
-		} else if top.Type == html.TextNode {
-			texts++
+		if top.Type != html.CommentNode {
+			tops++
 		}
+		hasElement = hasElement || top.Type == html.ElementNode
 	}
-	if elements != 1 || texts > 0 {
+	if tops != 1 || !hasElement {
 		return fault.New("", "", "%w XML: it must have one root element, with nothing around it", fault.ErrDamaged)
 	}
 	return nil
