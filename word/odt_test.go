@@ -71,3 +71,12 @@ func TestAChartOfAnODTGivesItsValues(t *testing.T) {
 	}))
 	wantView(t, doc.WriteText, "Volumes", "\tGhent", "May\t985")
 }
+
+func TestAnItemOfAnODTMayShowItsNumberInAnotherStyle(t *testing.T) {
+	style := func(name string) string {
+		return `<text:list-style style:name="` + name + `"><text:list-level-style-number text:level="1" style:num-format="` + name + `"/></text:list-style>`
+	}
+	doc := mustRead(t, officemake.OpenDocument("text", "", style("1")+style("A"), `<text:list text:style-name="1"><text:list-item><text:p>x</text:p></text:list-item>`+
+		`<text:list-item text:style-override="A"><text:p>y</text:p></text:list-item></text:list>`))
+	wantView(t, doc.WriteText, "1 x", "B y")
+}

@@ -147,24 +147,24 @@ type odfCount struct {
 }
 
 // next counts an item at a level from 0, and gives its label. A start below 0 goes on from the last item.
-func (c *odfCount) next(level, start int) string {
-	if c.style == nil || c.style[level].bullet {
+func (c *odfCount) next(style *odfListStyle, level, start int) string {
+	if style == nil || style[level].bullet {
 		clear(c.begun[level:])
 		return flow.Bullet
 	}
 	c.values[level]++
 	for above := range level + 1 {
 		if !c.begun[above] {
-			c.values[above], c.begun[above] = c.style[above].start, true
+			c.values[above], c.begun[above] = style[above].start, true
 		}
 	}
 	if clear(c.begun[level+1:]); start >= 0 {
 		c.values[level] = start
 	}
-	own := c.style[level]
+	own := style[level]
 	var numbers []string
 	for above := max(0, level+1-cmp.Or(own.shown, 1)); above <= level && own.format != ""; above++ {
-		if format := c.style[above].format; format != "" {
+		if format := style[above].format; format != "" {
 			numbers = append(numbers, flow.Numeral(c.values[above], format))
 		}
 	}

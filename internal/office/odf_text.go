@@ -45,7 +45,8 @@ func NewODFText(ctx context.Context, p *opc.Package, keepHidden bool) *ODFText {
 // An odfItem is the list item that paragraphs are being read in.
 type odfItem struct {
 	count  *odfCount
-	level  int // from 1; 0 outside lists
+	style  *odfListStyle // an item or an inner list may have its own, and still shares the count
+	level  int           // from 1; 0 outside lists
 	start  int
 	unused bool // its number is still to be shown
 }
@@ -104,8 +105,10 @@ func (t *ODFText) list(blocks []layout.Block, x *opc.Scanner, outer *odfItem) []
 		count = t.countOf(x)
 	}
 	outer.unused = false
+	style := cmp.Or(t.listStyles[x.AttrText("style-name")], outer.style, count.style)
 	for depth := x.Depth(); x.Child(depth); {
 		item := odfItem{count: count, level: min(outer.level+1, odfLevels), start: x.AttrInt("start-value", -1), unused: string(x.Name()) == "list-item"}
+		item.style = cmp.Or(t.listStyles[x.AttrText("style-override")], style)
 		blocks = t.content(blocks, x, &item)
 	}
 	return blocks
@@ -137,13 +140,13 @@ func (t *ODFText) paragraph(blocks []layout.Block, x *opc.Scanner, item *odfItem
 	}
 	block.Contents = strings.HasPrefix(block.StyleID, "Contents_20_")
 	if item.unused {
-		block.Role, block.Level, block.Number = layout.RoleListItem, item.level, item.count.next(item.level-1, item.start)
+		block.Role, block.Level, block.Number = layout.RoleListItem, item.level, item.count.next(item.style, item.level-1, item.start)
 		item.unused = false
 	}
 	if string(x.Name()) == "h" || block.StyleID == "Title" {
 		block.Role, block.Level = layout.RoleHeading, min(max(1, x.AttrInt("outline-level", 1)), odfLevels)
 		if item.level == 0 && t.outline.style != nil && string(x.Name()) == "h" && !x.AttrBool("is-list-header") {
-			block.Number = t.outline.next(block.Level-1, x.AttrInt("start-value", -1))
+			block.Number = t.outline.next(t.outline.style, block.Level-1, x.AttrInt("start-value", -1))
 		}
 	}
 	inline := odfInline{t: t}
