@@ -122,6 +122,9 @@ func (p *Page) Fill(ctx context.Context, target Target, text string) error {
 	return p.send(ctx, input.InsertText.Method, input.InsertTextParams{Text: text})
 }
 
+// EndEdit leaves the field that has the focus and comes back to it, which fires its change event.
+func (p *Page) EndEdit(ctx context.Context) error { return p.script(ctx, 0, "leave", nil) }
+
 // Upload gives local files to a file input, which may be hidden.
 func (p *Page) Upload(ctx context.Context, target Target, paths ...string) error {
 	files := make([]string, len(paths))

@@ -51,6 +51,9 @@ func TestActions(t *testing.T) {
 			check(t, p.Fill(ctx, Target{Selector: selector}, text))
 		}
 		wantValue(t, p, "[a.value, heard, b.value, c.textContent, d.value, e.value, f.value]", `["<b>\"é\"",true,"one\ntwo","<i>new","2026-03-14","","12.5"]`)
+		check(t, p.Run(ctx, "a.onchange = () => changed = a.value", nil))
+		check(t, errors.Join(p.Fill(ctx, Target{Selector: "#a"}, "new"), p.EndEdit(ctx)))
+		wantValue(t, p, "[changed, document.activeElement.id]", `["new","a"]`)
 		wantError(t, p.Fill(ctx, Target{Selector: "#e"}, "four"), "takes 3 characters at most")
 		wantError(t, p.Fill(ctx, Target{Selector: "#f"}, "1,200"), "takes a number")
 		wantError(t, p.Fill(ctx, Target{Selector: "#d"}, "14/03/2026"), "does not take")

@@ -5,8 +5,8 @@
 // names its element with a [Target], and waits inside the page until that element can be used.
 //
 // Selectors are CSS that also looks into open shadow roots, with Playwright's :has-text(), :text(),
-// :text-is(), :text-matches(), :nth-match(), :visible, text=, xpath=, id=, nth= and >>. They do not
-// enter frames.
+// :text-is(), :text-matches(), :nth-match(), :visible, text=, role=, xpath=, id=, nth= and >>.
+// They do not enter frames.
 //
 // A Browser and a Context are safe for concurrent use. A Page does one thing at a time.
 // Nothing is downloaded: the browser is one that is installed, or one that is already running.
@@ -16,6 +16,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 )
 
 // Causes that a caller can test for with errors.Is.
@@ -42,6 +43,12 @@ type Options struct {
 
 	// Allow vets the URL of every request that any page, frame or worker makes.
 	Allow func(url string) error
+
+	// NeverResend gives each request a connection of its own. Chromium sends a request again,
+	// even a form, when a connection that it has used before breaks without an answer.
+	NeverResend bool
+
+	patience time.Duration // with a browser that does not answer; startTimeout by default
 }
 
 // A Browser is a process, or a connection to one, that is made when it is first needed.

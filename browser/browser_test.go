@@ -135,7 +135,7 @@ func TestAProfileKeepsCookiesAndHasOneOwner(t *testing.T) {
 
 func TestARunningBrowserIsUsedAndLeftRunning(t *testing.T) {
 	folder := t.TempDir()
-	flags := append(launchFlags(testenv.Program(t, "chromium"), Options{Profile: folder}), remote.WebSocket, chromedp.WSURLReadTimeout(startTimeout))
+	flags := append(launchFlags(testenv.Program(t, "chromium"), Options{Profile: folder}), chromedp.UserDataDir(folder), remote.WebSocket, chromedp.WSURLReadTimeout(startTimeout))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), flags...)
 	defer stop()
 	owner, cancel := chromedp.NewContext(allocator)

@@ -23,7 +23,8 @@ type ContextOptions struct {
 	InsecureTLS   bool
 
 	// Headers gives the headers to add to a request, so that each can stay with its own host.
-	Headers func(url string) map[string]string
+	// asked is where the request began, or else the page that makes it, before any redirect.
+	Headers func(url, asked string) map[string]string
 	// BlockResources lists kinds of request that are dropped: image, font, media, stylesheet…
 	BlockResources []string
 	// Shared uses the browser's own cookies and storage, as a profile always does.
@@ -55,6 +56,7 @@ type Context struct {
 	process *process
 	options ContextOptions
 	id      cdp.BrowserContextID // empty for the browser's own
+	release func()
 
 	mu        sync.Mutex
 	pages     []*Page
@@ -77,7 +79,7 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 	if err != nil {
 		return nil, err
 	}
-	c := &Context{process: running, options: options}
+	c := &Context{process: running, options: options, release: func() {}}
 	if b.options.Profile != "" {
 		return c, c.denyDownloads(ctx)
 	} else if options.Shared {
@@ -85,6 +87,9 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 	}
 	params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
 	if proxy := options.Proxy; proxy != nil {
+		if proxy, c.release, err = running.guardSockets(ctx, proxy); err != nil {
+			return nil, err
+		}
 		params.ProxyServer, params.ProxyBypassList = proxy.Server, proxy.bypassList()
 	}
 	created, err := ask(ctx, running, target.CreateBrowserContext, params)
@@ -96,6 +101,7 @@ func (b *Browser) newContext(ctx context.Context, options ContextOptions) (*Cont
 		<-running.life.Done()
 	}
 	if err != nil {
+		c.release()
 		return nil, err
 	}
 	return c, nil
@@ -115,6 +121,7 @@ func (c *Context) Close() {
 	for _, page := range pages {
 		page.Close()
 	}
+	c.release()
 	if downloads != "" {
 		_ = os.RemoveAll(downloads)
 	}

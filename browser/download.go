@@ -123,7 +123,7 @@ func (c *Context) denyDownloads(ctx context.Context) error {
 func (c *Context) allowDownloads(ctx context.Context) (folder string, err error) {
 	c.mu.Lock()
 	if c.downloads == "" {
-		c.downloads, err = os.MkdirTemp("", "ocw-doc-downloads-")
+		c.downloads, err = os.MkdirTemp(c.process.scratch.folder, "downloads-")
 	}
 	folder = c.downloads
 	c.mu.Unlock()

@@ -8,8 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
+
+	"github.com/ocw-doc/ocw-doc/internal/weburl"
 )
 
 // A paused request whose answer fails belonged to a page that is gone, so those errors are dropped.
@@ -45,7 +48,40 @@ func (p *Page) intercept(ctx context.Context) error {
 	return cmp.Or(confined, do(ctx, p, fetch.Enable, fetch.EnableParams{HandleAuthRequests: &password}))
 }
 
-func (p *Page) route(e *fetch.EventRequestPaused) {
+// chains knows where each request under way began, before any redirect.
+type chains struct {
+	first       map[network.RequestID]string
+	asked, page string // the ends of the main frame's last chain
+}
+
+// start gives the URL that led to a request. What a page asks of its own host was asked for with that page.
+func (c *chains) start(e *fetch.EventRequestPaused, frame cdp.FrameID) string {
+	asked, known := c.first[e.NetworkID]
+	if !known || e.RedirectedRequestID == "" {
+		asked = e.Request.URL
+	}
+	if c.first == nil {
+		c.first = map[network.RequestID]string{}
+	}
+	c.first[e.NetworkID] = asked
+	if e.FrameID == frame && e.ResourceType == network.ResourceTypeDocument {
+		c.asked, c.page = asked, e.Request.URL
+	} else if weburl.IsHTTP(asked) && weburl.IsHTTP(c.page) && weburl.Host(asked) == weburl.Host(c.page) {
+		return c.asked
+	}
+	return asked
+}
+
+func (c *chains) note(event any) {
+	switch e := event.(type) {
+	case *network.EventLoadingFinished:
+		delete(c.first, e.RequestID)
+	case *network.EventLoadingFailed:
+		delete(c.first, e.RequestID)
+	}
+}
+
+func (p *Page) route(e *fetch.EventRequestPaused, asked string) {
 	options := p.context.options
 	switch {
 	case p.hollow:
@@ -58,7 +94,7 @@ func (p *Page) route(e *fetch.EventRequestPaused) {
 	default:
 		params := fetch.ContinueRequestParams{RequestID: e.RequestID}
 		if options.Headers != nil {
-			params.Headers = withHeaders(e.Request.Headers, options.Headers(e.Request.URL))
+			params.Headers = withHeaders(e.Request.Headers, options.Headers(e.Request.URL, asked))
 		}
 		_ = do(p.life, p, fetch.ContinueRequest, params)
 	}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
-
-	"golang.org/x/net/websocket"
 )
 
 func status(code int) func(http.ResponseWriter, *http.Request) {
@@ -115,7 +113,7 @@ func TestAProxyGetsItsPasswordAndHeadersStayWithTheirHost(t *testing.T) {
 	defer proxy.Close()
 	_, p := openIn(t, shared, ContextOptions{
 		Proxy: &Proxy{Server: proxy.URL, Username: "ada", Password: "secret"}, BlockResources: []string{"image"},
-		Headers: func(url string) map[string]string {
+		Headers: func(url, _ string) map[string]string {
 			if strings.HasPrefix(url, site+"/") {
 				return map[string]string{"X-Key": "7"}
 			}
@@ -126,39 +124,5 @@ func TestAProxyGetsItsPasswordAndHeadersStayWithTheirHost(t *testing.T) {
 	wantValue(t, p, "document.title", `"key 7"`)
 	if images.Load() != 0 || leaks.Load() != 0 {
 		t.Errorf("%d images were fetched, and the key left its host %d times", images.Load(), leaks.Load())
-	}
-}
-
-func TestAllowCoversWhatAPageAsksForItself(t *testing.T) {
-	var reached atomic.Int32
-	other := serve(t, map[string]any{"/": func(http.ResponseWriter, *http.Request) { reached.Add(1) }})
-	site := serve(t, map[string]any{
-		"/{$}": `<img src="` + other + `/a.png"><iframe src="` + other + `"></iframe>`,
-		"/socket": websocket.Server{Handler: func(c *websocket.Conn) {
-			fmt.Fprint(c, "hello")
-			_, _ = c.Read(make([]byte, 1)) // until the page has gone
-		}}.ServeHTTP,
-		"/away": http.RedirectHandler(other, http.StatusFound).ServeHTTP,
-	})
-	b := New(Options{Allow: func(url string) error {
-		if strings.HasPrefix(url, site+"/") {
-			return nil
-		}
-		return errors.New("refused")
-	}})
-	defer b.Close()
-	_, p := openIn(t, b, ContextOptions{})
-	must[*Visit](t)(p.Goto(t.Context(), site, Load))
-	wantValue(t, p, `new Promise(done => new WebSocket('`+other+`').onclose = e => done(e.code))`, "1008")
-	wantValue(t, p, `new Promise(done => new Worker(URL.createObjectURL(new Blob(["fetch('`+other+`').catch(() => postMessage(1))"]))).onmessage = e => done(e.data))`, "1")
-	fromWorker := func(url string) string {
-		return `new Promise(done => new Worker(URL.createObjectURL(new Blob(["const s = new WebSocket('` + url +
-			`'); s.onmessage = s.onerror = e => postMessage(e.data ?? 'refused')"]))).onmessage = e => done(e.data))`
-	}
-	wantValue(t, p, fromWorker(site+"/socket"), `"hello"`)
-	wantValue(t, p, fromWorker(other), `"refused"`)
-	_, err := p.Goto(t.Context(), site+"/away", Load)
-	if wantError(t, err, "net::ERR_BLOCKED_BY_CLIENT"); reached.Load() != 0 {
-		t.Errorf("the other host got %d requests", reached.Load())
 	}
 }

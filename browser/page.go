@@ -14,6 +14,7 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/security"
@@ -38,13 +39,14 @@ type Page struct {
 	world    runtime.ExecutionContextID // our script's, in this document
 	bindings map[string]func(payload string)
 	asked    map[fetch.RequestID]bool // for the proxy's password
+	chains   chains
 }
 
 // NewPage opens a blank tab.
 func (c *Context) NewPage(ctx context.Context) (*Page, error) { return c.newPage(ctx, false) }
 
 func (c *Context) newPage(ctx context.Context, hollow bool) (*Page, error) {
-	ctx, cancel := within(ctx, startTimeout, "a new page")
+	ctx, cancel := within(ctx, pageTimeout, "a new page")
 	defer cancel()
 	// A tab behind another gets no animation frames, so each has a window.
 	created, err := ask(ctx, c.process, target.CreateTarget, target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id, NewWindow: new(true)})
@@ -92,6 +94,9 @@ func (p *Page) configure(ctx context.Context) error {
 	if options.UserAgent != "" {
 		errs = append(errs, do(ctx, p, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: options.UserAgent}))
 	}
+	if p.context.process.options.NeverResend {
+		errs = append(errs, do(ctx, p, network.SetExtraHTTPHeaders, network.SetExtraHTTPHeadersParams{Headers: network.Headers{"Connection": "close"}}))
+	}
 	if options.InsecureTLS {
 		errs = append(errs, do(ctx, p, security.SetIgnoreCertificateErrors, security.SetIgnoreCertificateErrorsParams{Ignore: true}))
 	}
@@ -131,7 +136,9 @@ func (p *Page) Call(ctx context.Context, method string, params, result any) erro
 func (p *Page) onEvent(event any) {
 	switch e := event.(type) {
 	case *fetch.EventRequestPaused:
-		go p.route(e)
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		go p.route(e, p.chains.start(e, p.frame))
 	case *fetch.EventAuthRequired:
 		go p.authenticate(e)
 	case *page.EventJavascriptDialogOpening:
@@ -149,6 +156,7 @@ func (p *Page) onEvent(event any) {
 		p.mu.Lock()
 		defer p.mu.Unlock()
 		p.traffic.note(event, p.frame)
+		p.chains.note(event)
 		p.noteNavigation(event)
 		close(p.changed)
 		p.changed = make(chan struct{})

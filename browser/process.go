@@ -1,10 +1,12 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -21,6 +23,8 @@ import (
 const (
 	startTimeout = 90 * time.Second
 	closeTimeout = 10 * time.Second
+	flushTimeout = time.Minute      // for a profile to be written
+	pageTimeout  = 2 * startTimeout // to open one, so that a frozen browser is found out first
 )
 
 // unusedFeatures cost time for every window or page, or change what a navigation looks like.
@@ -36,7 +40,9 @@ type process struct {
 	options Options
 	life    context.Context // ends when the connection does
 	conn    *chromedp.Browser
-	release []func()
+	end     context.CancelFunc
+	scratch scratch
+	release []func() // called last to first
 
 	mu        sync.Mutex
 	receivers map[*download]struct{}
@@ -50,7 +56,7 @@ func start(ctx context.Context, options Options) (*process, error) {
 		return nil, err
 	}
 	life, cancelLife := chromedp.NewContext(allocator, chromedp.WithErrorf(func(string, ...any) {}))
-	p.life, p.release = life, append([]func(){cancelLife, cancel}, p.release...)
+	p.life, p.end, p.release = life, cancel, append(p.release, cancel, cancelLife)
 
 	abandon := context.AfterFunc(ctx, cancel)
 	err = chromedp.ListenBrowser(life, p.onEvent)
@@ -82,7 +88,11 @@ type gone struct{ error }
 
 func (gone) Is(target error) bool { return target == ErrClosed }
 
-func (p *process) allocator(ctx context.Context) (context.Context, context.CancelFunc, error) {
+func (p *process) allocator(ctx context.Context) (_ context.Context, _ context.CancelFunc, err error) {
+	if p.scratch, err = newScratch(); err != nil {
+		return nil, nil, err
+	}
+	p.release = append(p.release, p.scratch.remove)
 	if p.options.Endpoint != "" {
 		header := http.Header{}
 		for name, text := range p.options.EndpointHeaders {
@@ -102,13 +112,20 @@ func (p *process) allocator(ctx context.Context) (context.Context, context.Cance
 		}
 		p.release = append(p.release, unlock)
 	}
-	flags := launchFlags(path, p.options)
-	rule, err := p.guardSockets(ctx)
+	data := cmp.Or(p.options.Profile, p.scratch.data())
+	if p.options.NeverResend {
+		if err := forbidPreconnect(data); err != nil {
+			return nil, nil, err
+		}
+	}
+	proxy, stopGuard, err := p.guardSockets(ctx, p.options.ProfileProxy)
 	if err != nil {
 		return nil, nil, err
 	}
-	if rule != "" {
-		flags = append(flags, proxyFlags(&Proxy{Server: rule})...)
+	p.release = append(p.release, stopGuard)
+	flags := append(launchFlags(path, p.options), chromedp.UserDataDir(data))
+	if proxy != nil {
+		flags = append(flags, chromedp.ProxyServer(proxy.Server), chromedp.Flag("proxy-bypass-list", proxy.bypassList()))
 	}
 	allocator, cancel := chromedp.NewExecAllocator(context.WithoutCancel(ctx), flags...)
 	return allocator, cancel, nil
@@ -131,29 +148,20 @@ func launchFlags(path string, options Options) []chromedp.ExecAllocatorOption {
 	} else {
 		flags = append(flags, chromedp.DisableGPU)
 	}
-	if options.Profile != "" {
-		flags = append(flags, chromedp.UserDataDir(options.Profile))
-	} else { // a profile needs that window: it drops its session cookies with its last one
-		flags = append(flags, chromedp.Flag("no-startup-window", true))
-	}
-	if options.ProfileProxy != nil {
-		flags = append(flags, proxyFlags(options.ProfileProxy)...)
-	}
-	return flags
-}
-
-func proxyFlags(proxy *Proxy) []chromedp.ExecAllocatorOption {
-	return []chromedp.ExecAllocatorOption{chromedp.ProxyServer(proxy.Server), chromedp.Flag("proxy-bypass-list", proxy.bypassList())}
+	return append(flags,
+		chromedp.Flag("disable-http2", options.NeverResend), // it has no way to ask for a connection of one's own
+		// A profile needs that window: it drops its session cookies with its last one.
+		chromedp.Flag("no-startup-window", options.Profile == ""))
 }
 
 func (p *process) stop() {
 	if p.options.Profile != "" && p.conn != nil && p.life.Err() == nil {
 		// Only a browser that is asked to close writes its cookies to disk.
-		ctx, cancel := context.WithTimeout(p.life, closeTimeout)
+		ctx, cancel := context.WithTimeout(p.life, flushTimeout)
 		_ = chromedp.Cancel(ctx) // it is killed below if this failed
 		cancel()
 	}
-	for _, release := range p.release {
+	for _, release := range slices.Backward(p.release) {
 		release()
 	}
 }
@@ -171,8 +179,9 @@ func (p *process) onEvent(event any) {
 	}
 }
 
-// Call sends a command to the browser itself.
+// Call sends a command to the browser itself. A browser that has frozen is ended, so that another can start.
 func (p *process) Call(ctx context.Context, method string, params, result any) error {
+	defer time.AfterFunc(cmp.Or(p.options.patience, startTimeout), p.end).Stop()
 	return callFailure(ctx, method, p.conn.Call(ctx, method, params, result))
 }
 

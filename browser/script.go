@@ -18,6 +18,8 @@ import (
 var (
 	//go:embed js/selectors.js
 	selectorsScript string
+	//go:embed js/roles.js
+	rolesScript string
 	//go:embed js/wait.js
 	waitScript string
 	//go:embed js/actions.js
@@ -36,7 +38,7 @@ const (
 
 func installScript() string {
 	return "function (name, ...args) { const ocw = globalThis.ocw = {};\n" +
-		selectorsScript + waitScript + actionsScript + readScript + "return ocw[name](...args) }"
+		selectorsScript + rolesScript + waitScript + actionsScript + readScript + "return ocw[name](...args) }"
 }
 
 // errNewDocument reports that the document was replaced before a script had answered.
@@ -133,8 +135,7 @@ func scriptFailure(err error, thrown *runtime.ExceptionDetails) error {
 // Evaluate runs JavaScript in the page's own world, and gives its result as JSON, or nil for undefined.
 // A promise is awaited. A function is called, with argument, which is JSON or nil.
 func (p *Page) Evaluate(ctx context.Context, source string, argument []byte) ([]byte, error) {
-	text, err := p.evaluate(ctx, source, argument, "JSON.stringify")
-	return text, err
+	return p.evaluate(ctx, source, argument, "JSON.stringify")
 }
 
 // Run is [Page.Evaluate] for a script whose result is not wanted, and that may navigate.

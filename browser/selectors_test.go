@@ -5,6 +5,46 @@ import (
 	"testing"
 )
 
+func wantMatches(t *testing.T, p *Page, cases map[string]string) {
+	t.Helper()
+	for selector, want := range cases {
+		elements, err := p.Elements(t.Context(), selector)
+		ids := []string{}
+		for _, element := range elements {
+			ids = append(ids, element.Attribute("id"))
+		}
+		if got := fmt.Sprint(ids); got != want || err != nil {
+			t.Errorf("%s: got %s, %v, want %s", selector, got, err, want)
+		}
+	}
+}
+
+func TestRoles(t *testing.T) {
+	_, p := openIn(t, shared, ContextOptions{})
+	show(t, p, `<h2 id=h>Bills [new]</h2><button id=a> Save <b>all</b><i aria-hidden=true>*</i></button><input id=b type=submit><button id=c hidden>Save all</button>
+		<div id=d role=button aria-label=Close aria-disabled=true>x</div><a id=e href=/><img alt=Home></a><a>plain</a>
+		<label>Amount <input id=f></label><input id=g placeholder=Note><label for=i>Paid</label><input id=i type=checkbox checked>
+		<label>Team <select id=j><option id=k>Red</select></label><p id=why>Reason</p><textarea id=l aria-labelledby=why></textarea>
+		<table><tr id=m><td>A-7<td><button id=n>Edit</button></table>`)
+	wantMatches(t, p, map[string]string{
+		`role=button`:                                         "[a b d n]",
+		`role=button[name="Save all"]`:                        "[a]",
+		`role=button[name="Save"]`:                            "[]",
+		`role=button[name='save ALL' i][include-hidden]`:      "[a c]",
+		`role=button[name=/^s[au]/i]`:                         "[a b]",
+		`role=button[name=Close][disabled]`:                   "[d]",
+		`role=heading[name="Bills [new]"][level=2]`:           "[h]",
+		`role=link[name="Home"]`:                              "[e]",
+		`role=textbox[name=/^(Amount|Note|Reason)$/]`:         "[f g l]",
+		`role=checkbox[name="Paid"][checked]`:                 "[i]",
+		`role=checkbox[checked=false]`:                        "[]",
+		`role=combobox[name="Team"] >> role=option[selected]`: "[k]",
+		`role=row[name*="A-7"] >> role=button`:                "[n]",
+	})
+	_, err := p.Elements(t.Context(), "role=button[colour=red]")
+	wantError(t, err, "a role takes [name]")
+}
+
 func TestSelectors(t *testing.T) {
 	_, p := openIn(t, shared, ContextOptions{})
 	const list = `<ul id=list><li id=a>Red <b id=b>apple</b><li id=c hidden>Red pear<li id=d class="x y" title="a > b">O'Brien, Jr</ul>
@@ -31,27 +71,18 @@ func TestSelectors(t *testing.T) {
 		`b >> ..`:                           "[a]",
 		`#list >> > li >> nth=0`:            "[a]",
 		`//li[2]`:                           "[c]",
+		`#list >> text=O'Brien >> nth=0`:    "[d]",
+		`text=O\u0027Brien`:                 "[d]",
+		`#\6c ist > li:has-text("pear")`:    "[c]",
 		`data-testid=go`:                    "[e]",
 		`li:has-text("O'Brien, Jr")`:        "[d]",
 	}
-	run := func() {
-		for selector, want := range cases {
-			elements, err := p.Elements(t.Context(), selector)
-			ids := []string{}
-			for _, element := range elements {
-				ids = append(ids, element.Attribute("id"))
-			}
-			if got := fmt.Sprint(ids); got != want || err != nil {
-				t.Errorf("%s: got %s, %v, want %s", selector, got, err, want)
-			}
-		}
-	}
 	show(t, p, list)
-	run()
+	wantMatches(t, p, cases)
 
 	show(t, p, list+`<div id=host><template shadowrootmode=open><p id=inner>Inside</p></template></div>`)
 	cases["#host p"], cases["text=inside"], cases["body > p"] = "[inner]", "[inner]", "[]"
-	run()
+	wantMatches(t, p, cases)
 
 	_, err := p.Elements(t.Context(), "li:contains(x)")
 	wantError(t, err, "cannot read the selector li:contains(x)")

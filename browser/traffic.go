@@ -30,6 +30,7 @@ type traffic struct {
 	lastEnded time.Time
 	responses []Response
 	observing bool
+	submitted *submissions // nil unless they are watched
 }
 
 type openRequest struct {
@@ -39,10 +40,13 @@ type openRequest struct {
 }
 
 func (t *traffic) note(event any, frame cdp.FrameID) {
+	if t.submitted != nil {
+		t.submitted.note(event)
+	}
 	switch e := event.(type) {
 	case *page.EventFrameNavigated:
 		if e.Frame.ID == frame {
-			t.open, t.responses, t.lastEnded = nil, nil, time.Now()
+			t.open, t.responses, t.submitted, t.lastEnded = nil, nil, nil, time.Now()
 		}
 	case *network.EventRequestWillBeSent:
 		// The end of a frame's or a worker's own request is told to another session, and a stream has none.
@@ -50,7 +54,7 @@ func (t *traffic) note(event any, frame cdp.FrameID) {
 			if t.open == nil {
 				t.open = map[network.RequestID]openRequest{}
 			}
-			t.open[e.RequestID] = openRequest{e.Request.Method, time.Now(), e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch}
+			t.open[e.RequestID] = openRequest{e.Request.Method, time.Now(), isByScript(e)}
 		}
 	case *network.EventResponseReceived:
 		if r := e.Response; t.observing && e.Type != network.ResourceTypeDocument && strings.Contains(r.MimeType, "json") {
@@ -61,6 +65,10 @@ func (t *traffic) note(event any, frame cdp.FrameID) {
 	case *network.EventLoadingFailed:
 		t.end(e.RequestID)
 	}
+}
+
+func isByScript(e *network.EventRequestWillBeSent) bool {
+	return e.Type == network.ResourceTypeXHR || e.Type == network.ResourceTypeFetch
 }
 
 func (t *traffic) end(id network.RequestID) {

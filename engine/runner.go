@@ -72,6 +72,7 @@ func newRunner(set *Set, options Options) (*runner, error) {
 	var err error
 	r.walking.Network, err = fetch.New(options.Network)
 	if err == nil {
+		options.Browser.NeverResend = options.Browser.NeverResend || slices.ContainsFunc(set.Inputs, (*recipe.Input).Once)
 		r.walking.Browsers = web.NewBrowsers(options.Browser, r.walking.Network)
 	}
 	r.walking.Solvers, r.walking.ProfilesDir, r.walking.StateDir = options.CaptchaSolvers, options.ProfilesDir, options.StorageStateDir

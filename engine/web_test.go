@@ -73,6 +73,10 @@ func TestPageSteps(t *testing.T) {
 		webCase{"text stays text in a selector and a script", `"vars": {"who": "O'Brien", "code": "'); picked = 9; ('"}, ` + steps(goHome,
 			`{"type": "click", "target": "li:has-text('{{vars.who}}')"}`, `{"type": "fill", "selector": "#a", "value": "{{vars.code}}"}`,
 			emitScript("[String('{{vars.code}}') == a.value, {{vars.code}} == a.value, picked]")), `[true,true,1]`},
+		webCase{"and where the selector has no quotes", `"vars": {"id": "none, li", "n": "2", "chain": "Lee >> ..", "who": "O'Brien"}, ` + steps(goHome,
+			`{"type": "extract", "id": "a", "kind": "css", "selector": "#{{vars.id}}", "many": true}`, `{"type": "extract", "id": "b", "kind": "css", "selector": "text={{vars.chain}}", "many": true}`,
+			`{"type": "extract", "id": "c", "kind": "css", "selector": "li[data-n={{vars.n}}]"}`, `{"type": "extract", "id": "d", "kind": "css", "selector": "ul >> text={{vars.who}} >> nth=0"}`,
+			`{"type": "set", "id": "out", "value": ["{{a}}", "{{b}}", "{{c}}", "{{d}}"]}`, `{"type": "emit"}`), `[[],[],"Lee","O'Brien"]`},
 		webCase{"arguments, regex and table", steps(goHome, `{"type": "extract", "id": "name", "kind": "regex", "selector": "2\">(L\\w+)"}`,
 			`{"type": "extract", "id": "fees", "kind": "table", "selector": "Fee"}`,
 			`{"type": "evaluate", "id": "out", "script": "a => a.name + a.rows[0].Due", "args": {"name": "{{name}}", "rows": "{{fees.rows}}"}}`, `{"type": "emit"}`), `"LeeMay"`},
@@ -156,6 +160,16 @@ func TestSessions(t *testing.T) {
 	if info, err := os.Stat(filepath.Join(folder, "state.json")); err != nil || runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
 		t.Errorf("the saved login is not private: %v, %v", info, err)
 	}
+}
+
+func TestSessionHeadersDoNotFollowARedirectToAnotherHost(t *testing.T) {
+	showTeam := func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "team ", r.Header.Get("X-Team")) }
+	other := servePages(t, pages{"/": showTeam})
+	site := servePages(t, pages{"/{$}": showTeam, "/away": http.RedirectHandler(other.url, http.StatusFound).ServeHTTP, "/moved": http.RedirectHandler("/", http.StatusFound).ServeHTTP})
+	visit := func(path string) string {
+		return `"session": {"headers": {"X-Team": "red"}}, ` + steps(`{"type": "goto", "url": "`+path+`"}`, emitScript("fetch('/').then(r => r.text()).then(text => [document.body.textContent, text])"))
+	}
+	site.runCases(t, engine.Options{}, webCase{"at home", visit("/moved"), `["team red","team red"]`}, webCase{"away", visit("/away"), `["team ","team "]`})
 }
 
 func TestAllowedHostsHoldInTheBrowser(t *testing.T) {

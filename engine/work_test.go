@@ -129,11 +129,44 @@ func TestOnceHoldsForARunToo(t *testing.T) {
 func TestAClickThatCannotWorkHoldsNothing(t *testing.T) {
 	testenv.Program(t, "chromium")
 	site := servePages(t, pages{"/": `<button id=a>Send</button><form><input required><button id=b>Send</button></form>`})
-	set := site.recipes(t, `"once": true, `+steps(goHome, `{"type": "click", "target": "#{{vars.n}}", "commit": true}`, `{"type": "hook", "name": "fail"}`, emitName))
+	set := site.recipes(t, `"once": true, `+steps(goHome, `{"type": "click", "target": "{{vars.n}}", "commit": true}`, `{"type": "hook", "name": "fail"}`, emitName))
 	fail := func(context.Context, *engine.HookCall) (any, error) { return nil, context.DeadlineExceeded }
-	report, _ := work(t, set, itemsNamed("a", "b", "[["), engine.WorkOptions{Options: engine.Options{
+	report, _ := work(t, set, itemsNamed("#a", "#b", "[["), engine.WorkOptions{Options: engine.Options{
 		LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl"), Hooks: map[string]engine.Hook{"fail": fail}}})
-	if report.Items.Failure != 3 || len(report.Held) != 1 || report.Held[0].Item != "a" {
+	if report.Items.Failure != 3 || len(report.Held) != 1 || report.Held[0].Item != "#a" {
 		t.Errorf("got %+v", report)
+	}
+}
+
+// hangUp takes a request and breaks its connection without an answer.
+func hangUp(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }
+
+func TestABrokenConnectionDoesNotSendARequestAgain(t *testing.T) {
+	site := servePages(t, pages{"/{$}": "", "/act": hangUp})
+	for _, request := range []string{`"method": "GET"`, `"body": {}, "headers": {"Idempotency-Key": "7"}`} {
+		site.asked = nil
+		set := site.recipes(t, `"mode": "api", "once": true, `+steps(`{"type": "request", "url": "/"}`, `{"type": "request", "url": "/act", "commit": true, `+request+`}`, emitName))
+		report, _ := work(t, set, itemsNamed("a"), engine.WorkOptions{Options: engine.Options{LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl")}})
+		wantSame(t, request, fmt.Sprint(len(report.Held), len(site.asked)), "1 2")
+	}
+}
+
+func TestAnItemIsSentOnlyIfTheSiteTookWhatThePageSent(t *testing.T) {
+	testenv.Program(t, "chromium")
+	site := servePages(t, pages{
+		"/{$}": `<script>send = path => fetch(path, {method: 'POST'})</script><form method=post action=/cut/form><button id=form>Send</button></form>
+			<button id=cut onclick="send('/cut/script')">Send</button><button id=refused onclick="send('/refused')">Send</button>
+			<button id=taken onclick="send('/refused/statistics'); send('/taken')">Send</button>`,
+		"/cut/": hangUp, "/taken": "",
+	})
+	for _, session := range []string{`{}`, `{"headers": {"X-Team": "red"}, "browserProfile": "me"}`} {
+		site.asked = nil
+		set := site.recipes(t, `"once": true, "session": `+session+`, `+steps(goHome, `{"type": "click", "target": "#{{vars.n}}"}`, emitName))
+		_, events := work(t, set, itemsNamed("form", "cut", "refused", "taken"), engine.WorkOptions{Options: engine.Options{
+			ProfilesDir: t.TempDir(), LedgerPath: filepath.Join(t.TempDir(), "ledger.jsonl")}})
+		wantSame(t, "held", events.of("item:", func(e engine.Event) string { return fmt.Sprint(strings.HasPrefix(e.Error, "held as")) }), "true true true false")
+		for _, path := range []string{"/cut/form", "/cut/script", "/refused", "/taken"} {
+			site.wantAsked(t, "POST "+path, 1)
+		}
 	}
 }

@@ -72,6 +72,13 @@ ocw.fill = (ms, target, text) =>
     return false;
   });
 
+ocw.leave = () => {
+  let field = document.activeElement;
+  while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+  field?.blur();
+  field?.focus({ preventScroll: true });
+};
+
 ocw.focus = (ms, target) => until(ms, () => enabled(visible(control(find(target)))).focus());
 
 ocw.fileInput = (ms, target, count) =>

@@ -18,7 +18,7 @@ function scan(text, visit) {
   let quote = '';
   for (let i = 0; i < text.length; i++) {
     const c = text[i];
-    if (c === '\\') i++;
+    if (c === '\\') i += /^[\da-f]{1,6} ?/i.exec(text.slice(i + 1, i + 8))?.[0].length ?? 1;
     else if (quote) quote = c === quote ? '' : quote;
     else if (c === '"' || c === "'") quote = c;
     else if (c === '(' || c === '[') depth++;
@@ -168,9 +168,17 @@ function findXPath(path, scope) {
   return nodes;
 }
 
+function patternOf(text) {
+  const [, pattern, flags] = /^\/(.+)\/([a-z]*)$/s.exec(text) ?? [];
+  return pattern && new RegExp(pattern, flags);
+}
+
+// In bare text, \u003e is a > that does not end it.
+const unescapeBare = (text) => text.replace(/\\u([\da-f]{4})/g, (_, code) => String.fromCharCode(parseInt(code, 16)));
+
 function findText(text, scope) {
-  const [, pattern, flags] = /^\/(.*)\/([a-z]*)$/s.exec(text) ?? [];
-  const test = pattern ? matching(new RegExp(pattern, flags)) : isQuoted(text) ? exactly(unquote(text)) : containing(text);
+  const pattern = patternOf(text);
+  const test = pattern ? matching(pattern) : isQuoted(text) ? exactly(unquote(text)) : containing(unescapeBare(text));
   return [...(scope === document ? [] : [scope]), ...descendants(scope)].filter(smallest(test));
 }
 
@@ -185,6 +193,8 @@ function findPart(part, scopes) {
       return within(findXPath, body);
     case 'text':
       return within(findText, body);
+    case 'role':
+      return within(findRole, body);
     case 'id':
     case 'data-testid':
     case 'data-test-id':
@@ -195,15 +205,20 @@ function findPart(part, scopes) {
     case 'visible':
       return scopes.filter((element) => isVisible(element) === (body === 'true'));
   }
-  throw new SyntaxError(`unknown engine "${engine}="; use CSS, text=, xpath=, id= or nth=`);
+  throw new SyntaxError(`unknown engine "${engine}="; use CSS, text=, role=, xpath=, id= or nth=`);
+}
+
+// An apostrophe or a bracket in bare text opens nothing.
+function partsOf(selector) {
+  const [first] = /^text\s*=\s*[^"'\s]/.test(selector) ? selector.split('>>') : split(selector, '>>');
+  const end = selector.indexOf('>>', first.length);
+  return [first.trim(), ...(end < 0 ? [] : partsOf(selector.slice(end + 2).trim()))];
 }
 
 function findAll(selector) {
   texts = new Map();
-  // An apostrophe in bare text opens no quotation.
-  const parts = /^text\s*=\s*[^"'\s]/.test(selector) ? selector.split('>>').map((part) => part.trim()) : split(selector, '>>');
   try {
-    return parts.reduce((scopes, part) => findPart(part, scopes), [document]);
+    return partsOf(selector.trim()).reduce((scopes, part) => findPart(part, scopes), [document]);
   } catch (error) {
     throw new Error(`cannot read the selector ${selector}: ${error.message.replace(/^Failed to execute [^:]*: /, '')}`);
   }

@@ -25,48 +25,22 @@ const askAbovePages = 50
 type assistFlags struct {
 	model        *modelFlags
 	prompt       string
-	infer        goalFlag
+	infer        optionalFlag
 	reinferAfter int
 	saveSchema   string
 
 	inference *assist.Inference
 }
 
-// A goalFlag's value may be left out, so its parser takes a goal after a space for an argument.
-type goalFlag struct {
-	cmd  *cobra.Command
-	set  bool
-	goal string
-	at   int // of the argument that follows it
-}
-
-const noGoal = "the main facts"
-
-func (g *goalFlag) String() string { return g.goal }
-func (g *goalFlag) Type() string   { return "goal" }
-
-func (g *goalFlag) Set(goal string) error {
-	g.set, g.goal, g.at = true, goal, len(g.cmd.Flags().Args())
-	return nil
-}
-
-// urls takes the goal out of the arguments, if it is among them.
-func (g *goalFlag) urls(args []string) []string {
-	if g.goal != noGoal || len(args) < 2 || g.at >= len(args) {
-		return args
-	}
-	if next := args[g.at]; !strings.Contains(next, " ") && (strings.ContainsAny(next, ".:/") || next == "localhost") {
-		return args
-	}
-	g.goal = args[g.at]
-	return slices.Delete(args, g.at, g.at+1)
+func isNoGoal(arg string) bool {
+	return !strings.Contains(arg, " ") && (strings.ContainsAny(arg, ".:/") || arg == "localhost")
 }
 
 func addAssistFlags(cmd *cobra.Command, model *modelFlags) *assistFlags {
-	f := &assistFlags{model: model, infer: goalFlag{cmd: cmd}, reinferAfter: 3}
+	f := &assistFlags{model: model, infer: optionalFlag{kind: "goal", otherwise: "the main facts", isAddress: isNoGoal}, reinferAfter: 3}
 	flags := cmd.Flags()
 	flags.StringVar(&f.prompt, "prompt", "", "have the model extract what this `text` asks for; one call for each page")
-	flags.VarPF(&f.infer, "infer", "", "have the model write a schema from the first page, for a goal if one follows").NoOptDefVal = noGoal
+	f.infer.add(cmd, "infer", "have the model write a schema from the first page, for a goal if one follows")
 	flags.Var(atLeast(0, &f.reinferAfter), "reinfer-after", "infer again after this many failed pages in a row; 0 is never")
 	flags.StringVar(&f.saveSchema, "save-schema", "", "write the inferred schema to this `file`, for --schema")
 	return f
@@ -106,7 +80,7 @@ func (f *assistFlags) apply(cmd *cobra.Command, console *console, options *crawl
 	case prompted:
 		options.Strategy = assistant.Prompt(f.prompt)
 	case infers:
-		f.inference = assistant.Infer(f.infer.goal)
+		f.inference = assistant.Infer(f.infer.value)
 		f.inference.Locale, f.inference.ReinferAfter, options.Strategy = locale, f.reinferAfter, f.inference
 	case bySchema:
 		options.Strategy = assistant.Schema(schema, preset)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -22,6 +23,7 @@ type crawlFlags struct {
 	queue   *queueFlags // nil for scrape
 	options crawl.Options
 	output  crawl.Output
+	outDir  optionalFlag
 
 	schema    string
 	recipes   []string
@@ -45,7 +47,8 @@ func addCrawlFlags(cmd *cobra.Command) *crawlFlags {
 	flags.BoolVar(&f.options.TrackChanges, "track-changes", false, "add change_status: new, same or changed since the last run")
 	flags.BoolVar(&f.options.OnlyChanges, "only-changes", false, "as --track-changes, and leave out the pages that are the same")
 	flags.StringVar(&f.output.File, "out", "", outUsage(".md "))
-	flags.StringVar(&f.output.Dir, "out-dir", "", "write a file for each page into this `folder`")
+	f.outDir = optionalFlag{otherwise: "pages", isAddress: func(arg string) bool { return strings.Contains(arg, "://") }}
+	f.outDir.add(cmd, "out-dir", "write a file for each page into this `folder`")
 	flags.BoolVar(&f.output.Append, "append", false, "add to the .jsonl of --out")
 	flags.BoolVar(&f.output.Resume, "resume", false, "carry on the unfinished crawl into --out or --out-dir")
 	flags.BoolVar(&f.open, "open", false, "show the folder of --out-dir at the end")
@@ -69,7 +72,8 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 		return err
 	}
 	options := f.options
-	options.Start, options.Jobs = f.assist.infer.urls(urls), running.Documents.Jobs
+	options.Start, options.Jobs = takeValues(urls, &f.assist.infer, &f.outDir), running.Documents.Jobs
+	f.output.Dir = f.outDir.value
 	loading, load, err := f.site.options(running.Network, f.engine.browser.options())
 	if err != nil {
 		return err

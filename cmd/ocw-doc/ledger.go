@@ -93,7 +93,11 @@ func (f *ledgerFlags) run(cmd *cobra.Command, paths []string) error {
 		return err
 	}
 	held := ledger.OnlyHeld(entries)
-	defer cmd.PrintErrf("%d sent, %d held\n", len(entries)-len(held), len(held))
+	counts := map[ledger.State]int{}
+	for _, entry := range entries {
+		counts[entry.State]++
+	}
+	defer cmd.PrintErrf("%d sent, %d held%s\n", counts[ledger.Sent], len(held), ifAny(", %d being sent", counts[ledger.Sending]))
 	if f.held {
 		entries = held
 	}

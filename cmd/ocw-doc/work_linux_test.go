@@ -33,7 +33,6 @@ type portalRig struct {
 	portal *demo.Portal
 	url    string
 	folder string
-	env    []string
 }
 
 func newPortalRig(t *testing.T, items int) *portalRig {
@@ -42,13 +41,6 @@ func newPortalRig(t *testing.T, items int) *portalRig {
 	server := httptest.NewServer(rig.portal)
 	t.Cleanup(server.Close)
 	rig.url = server.URL
-	// A killed process leaves its browser's folder behind. The name is short, since it will hold a socket.
-	scratch, err := os.MkdirTemp("", "kill") //nolint:usetesting
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = os.RemoveAll(scratch) })
-	rig.env = append(os.Environ(), "TMPDIR="+scratch)
 	var lines []byte
 	for i := range items {
 		lines = fmt.Appendf(lines, `{"number": "N-%d", "issued": "2026-03-14", "total": %d.5}`+"\n", i, i)
@@ -61,7 +53,7 @@ func newPortalRig(t *testing.T, items int) *portalRig {
 
 func (r *portalRig) command(args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(r.t.Context(), "ocw-doc", append(args, testenv.Root("examples", "portal"), "--ledger", "ledger.jsonl")...)
-	cmd.Dir, cmd.Env, cmd.Stderr = r.folder, r.env, &bytes.Buffer{}
+	cmd.Dir, cmd.Stderr = r.folder, &bytes.Buffer{}
 	return cmd
 }
 
@@ -167,7 +159,11 @@ func TestTwoProcessesOnOneLedgerSendEachItemOnce(t *testing.T) {
 	rig := newPortalRig(t, items)
 	var both sync.WaitGroup
 	for range 2 {
-		both.Go(func() { _ = rig.work("1").Run() }) // one may end while the other holds an item
+		both.Go(func() {
+			if cmd := rig.work("1"); cmd.Run() != nil {
+				t.Errorf("%v:\n%s", cmd.ProcessState, cmd.Stderr)
+			}
+		})
 	}
 	both.Wait()
 	if got, states := len(rig.portal.Invoices()), fmt.Sprint(rig.states()); got != items || strings.Count(states, ":sent") != items {

@@ -61,7 +61,7 @@ func actionTypes() map[string]actionType {
 	return map[string]actionType{
 		ActionClick: {"selector", true, func(ctx context.Context, t *Tab, a Action) error { return t.tab.Click(ctx, a.target()) }},
 		ActionPress: {"key", true, func(ctx context.Context, t *Tab, a Action) error { return t.tab.Press(ctx, a.target(), a.Key) }},
-		ActionFill:  {"selector", false, func(ctx context.Context, t *Tab, a Action) error { return t.tab.Fill(ctx, a.target(), a.Value) }},
+		ActionFill:  {"selector", false, fill},
 		ActionWait:  {"ms", false, func(ctx context.Context, t *Tab, a Action) error { return t.tab.Pause(ctx, milliseconds(a.Ms)) }},
 
 		ActionEvaluate: {"script", true, func(ctx context.Context, t *Tab, a Action) error { return t.tab.Run(ctx, a.Script, nil) }},
@@ -131,6 +131,13 @@ func (t *Tab) Do(ctx context.Context, a Action) error {
 		}
 	}
 	return nil
+}
+
+func fill(ctx context.Context, t *Tab, a Action) error {
+	if err := t.tab.Fill(ctx, a.target(), a.Value); err != nil {
+		return err
+	}
+	return t.tab.EndEdit(ctx)
 }
 
 // awaitIdle gives up without failing, since some pages never stop polling.

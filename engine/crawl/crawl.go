@@ -13,6 +13,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -81,6 +82,7 @@ type crawler struct {
 
 	readers   chan struct{} // a slot for each document being read, since each has a budget of time and memory
 	mapped    sync.Map      // the sites whose sitemaps were read
+	taken     sync.Map      // for each quota, how many of its places are known to be taken
 	calendars calendars
 
 	mu      sync.Mutex
@@ -180,15 +182,35 @@ func (c *crawler) work(ctx context.Context, job frontier.Job) error {
 
 func isStart(job frontier.Job) bool { return job.Depth == 0 && job.Site == "" }
 
+// refusal says why a record is not to be written, or gives "". Each place under a quota is
+// claimed as a key is, so that the count holds for a crawl that is resumed or shared.
+func (c *crawler) refusal(record Record, first func(key string) (bool, error)) (string, error) {
+	if record.Key != "" {
+		if isNew, err := first(record.Key); err != nil || !isNew {
+			return "a record with the key " + record.Key + " was already written", err
+		}
+	}
+	q := record.quota
+	if q == nil {
+		return "", nil
+	}
+	known, _ := c.taken.Load(q)
+	for place, _ := known.(int); place < q.most; place++ {
+		free, err := first(fmt.Sprintf("place %d of %s", place, q.recipe))
+		if c.taken.Store(q, place+1); free || err != nil {
+			return "", err
+		}
+	}
+	return fmt.Sprintf("%s has written its maxRecords, %d", q.recipe, q.most), nil
+}
+
 func (c *crawler) write(records []Record, first func(key string) (bool, error)) error {
 	for _, record := range records {
-		if record.Key != "" {
-			if isNew, err := first(record.Key); err != nil {
-				return err
-			} else if !isNew {
-				c.drop(record.URL, "a record with the key "+record.Key+" was already written")
-				continue
-			}
+		if reason, err := c.refusal(record, first); err != nil {
+			return err
+		} else if reason != "" {
+			c.drop(record.URL, reason)
+			continue
 		}
 		if err := c.emit(record); err != nil {
 			return err

@@ -21,12 +21,17 @@ type Recipes struct {
 	id        string
 	documents *engine.FileReader
 	named     *engine.FileReader // nil when no recipe has a match.name
+	quotas    map[string]*quota  // of the recipes that have maxRecords
 }
 
 // NewRecipes prepares the set. The caller closes it.
 func NewRecipes(set *engine.Set, options engine.Options) (_ *Recipes, err error) {
 	var named []string
+	quotas := map[string]*quota{}
 	for _, in := range set.Inputs {
+		if in.Limits().Has("maxRecords") {
+			quotas[in.ID] = &quota{recipe: in.ID, most: in.Limits().Int("maxRecords")}
+		}
 		if in.Web {
 			return nil, fmt.Errorf("%s is a web recipe, and a crawl runs recipes on documents", in.ID)
 		}
@@ -35,7 +40,7 @@ func NewRecipes(set *engine.Set, options engine.Options) (_ *Recipes, err error)
 		}
 	}
 	options.In, options.Files = nil, []engine.File{}
-	r := &Recipes{id: "recipes " + digest(set.Bundle(), set.IDs(), options.Vars, options.Locale, options.Provenance)}
+	r := &Recipes{quotas: quotas, id: "recipes " + digest(set.Bundle(), set.IDs(), options.Vars, options.Locale, options.Provenance)}
 	if options.Proposer != nil {
 		r.id += options.Proposer.ID()
 	}
@@ -77,7 +82,7 @@ func (r *Recipes) Extract(ctx context.Context, page *Page) ([]Record, error) {
 	}
 	result := reader.Read(ctx, engine.File{Name: page.URL, Rel: fileName(page), URL: page.URL, Content: new(page.source())})
 	defer result.Close()
-	out := &recipeOutput{page: page}
+	out := &recipeOutput{page: page, quota: r.quotas[result.RecipeID]}
 	for _, part := range result.Parts {
 		if err := part.Held.Replay(out, result.Error == ""); err != nil {
 			return nil, err
@@ -110,9 +115,16 @@ func fileName(page *Page) string {
 	return path
 }
 
+// A quota is a recipe's maxRecords.
+type quota struct {
+	recipe string
+	most   int
+}
+
 // recipeOutput gathers what the recipes made of one page.
 type recipeOutput struct {
 	page    *Page
+	quota   *quota
 	records []Record
 }
 
@@ -123,7 +135,7 @@ func (o *recipeOutput) Record(e *walk.Emitted) error {
 	}
 	data, err := value.ParseJSON(string(e.AppendJSON(nil, 0)))
 	fields, _ := data.(*value.Object)
-	o.records = append(o.records, Record{Data: fields, Key: e.Key})
+	o.records = append(o.records, Record{Data: fields, Key: e.Key, quota: o.quota})
 	return err
 }
 

@@ -31,13 +31,14 @@ func TestLinkedDocumentsArePagesLikeAnyOther(t *testing.T) {
 	has(t, got.records, `{"url":"/letter.pdf","title":"letter.pdf","markdown":"Dear reader"}`, `"markdown":"Invoice 2"`, "| rent | 3 |")
 }
 
-func TestRecipesRunOnTheDocumentsThatTheyMatch(t *testing.T) {
-	input := func(id, match, pattern string) string {
-		return `{"kind":"input","id":"` + id + `","output":"o","mode":"api","match":` + match + `,"mapping":{"n":{"from":"n"}},"steps":[
-			{"type":"request","url":"{{start.url}}"},{"type":"extract","id":"n","kind":"regex","selector":"` + pattern + `"},{"type":"emit"}]}`
-	}
-	set, err := engine.Parse(`{"kind":"output","id":"o","version":1,"fields":{"n":{"type":"integer","key":true}}}`,
-		input("invoices", `{"text":"Invoice"}`, `Invoice (\\d)`), input("fees", `{"name":"^fees .*csv$"}`, `rent\\s(\\d)`))
+func recipeFor(id, keys, pattern string) string {
+	return `{"kind":"input","id":"` + id + `","output":"o","mode":"api",` + keys + `,"mapping":{"n":{"from":"n"}},"steps":[
+		{"type":"request","url":"{{start.url}}"},{"type":"extract","id":"n","kind":"regex","selector":"` + pattern + `"},{"type":"emit"}]}`
+}
+
+func sweepWith(t *testing.T, url string, inputs ...string) Options {
+	t.Helper()
+	set, err := engine.Parse(append(inputs, `{"kind":"output","id":"o","version":1,"fields":{"n":{"type":"integer","key":true}}}`)...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,11 +46,22 @@ func TestRecipesRunOnTheDocumentsThatTheyMatch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer recipes.Close()
-	site := documentSite(t)
-	options := sweepOf(site.URL)
+	t.Cleanup(func() { _ = recipes.Close() })
+	options := sweepOf(url)
 	options.Strategy, options.Jobs = recipes, 1
-	got := crawl(t, options)
+	return options
+}
+
+func TestMaxRecordsHoldsForTheWholeCrawl(t *testing.T) {
+	got := crawl(t, sweepWith(t, documentSite(t).URL, recipeFor("invoices", `"match":{"text":"Invoice"},"limits":{"maxRecords":1}`, `Invoice (\\d)`)))
+	equal(t, got.records, `{"url":"/1.pdf","n":1}`)
+	has(t, got.notices, "dropped /get?id=2 invoices has written its maxRecords, 1")
+}
+
+func TestRecipesRunOnTheDocumentsThatTheyMatch(t *testing.T) {
+	site := documentSite(t)
+	got := crawl(t, sweepWith(t, site.URL,
+		recipeFor("invoices", `"match":{"text":"Invoice"}`, `Invoice (\\d)`), recipeFor("fees", `"match":{"name":"^fees .*csv$"}`, `rent\\s(\\d)`)))
 	equal(t, got.records, `{"url":"/1.pdf","n":1}`+"\n"+`{"url":"/export","n":3}`+"\n"+`{"url":"/get?id=2","n":2}`)
 	has(t, got.notices, "warning /letter.pdf match no recipe's match fits it", "dropped /copy.pdf a record with the key [1]", "!failed")
 	equal(t, site.Hits("/1.pdf"), 1)

@@ -22,6 +22,8 @@ type Record struct {
 	Data *value.Object // plain values
 	Key  string        // if not empty, only the first record of the crawl with this key is written
 	URL  string        // of its page; set by the crawl
+
+	quota *quota // that it counts against, if any
 }
 
 // MarshalJSON writes the record's data.

@@ -22,6 +22,13 @@ func HeaderOf(texts *value.Object) http.Header {
 	return header
 }
 
+// PageHeader gives the session's headers for a browser's request, which began at asked before any redirect.
+// A site that the user named gets them however it was reached, as when a login page leads back to it.
+func (s *Session) PageHeader(url, asked string) http.Header {
+	trusts := s.run.options.Trusts
+	return s.Header(url, sameParty(asked, url) || trusts != nil && trusts(url))
+}
+
 // Header gives the session's headers for a request to a normal URL, without its cookies.
 // home is false after a redirect to another party.
 func (s *Session) Header(url string, home bool) http.Header {

@@ -83,7 +83,22 @@ func (s *Session) build(ctx context.Context, request *Request, home bool) (*http
 	if host := outgoing.Header["Host"]; host != nil && !s.run.client.Restricted() { // a proxy would go where this header says
 		outgoing.Host = host[0]
 	}
+	if request.Once {
+		forbidReplay(outgoing)
+	}
 	return outgoing, nil
+}
+
+// forbidReplay keeps net/http from sending a request again when a used connection breaks.
+// It does so for one that looks harmless, unless that has a body that it cannot rewind.
+func forbidReplay(outgoing *http.Request) {
+	if outgoing.Method != http.MethodGet && outgoing.Method != http.MethodHead &&
+		outgoing.Header["Idempotency-Key"] == nil && outgoing.Header["X-Idempotency-Key"] == nil {
+		return
+	}
+	if outgoing.GetBody = nil; outgoing.ContentLength == 0 {
+		outgoing.Body = io.NopCloser(strings.NewReader(""))
+	}
 }
 
 func (s *Session) exchange(transport *http.Transport, outgoing *http.Request, request *Request) (*Response, error) {

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -33,6 +32,8 @@ type File struct {
 	length  int64 // that has been read
 	lines   int
 	entries map[[2]string]Entry
+	run     string       // this process's name in its claims
+	running *flock.Flock // held from its first claim
 }
 
 // PathIn gives the place of the ledger for the recipes of a folder.
@@ -73,7 +74,10 @@ func (f *File) explain(err error) error {
 }
 
 // Close puts all that was written on the disk.
-func (f *File) Close() error { return f.explain(cmp.Or(f.file.Sync(), f.file.Close())) }
+func (f *File) Close() error {
+	defer f.withdraw()
+	return f.explain(cmp.Or(f.file.Sync(), f.file.Close()))
+}
 
 // current calls use with the entries up to date, while no one else can change them.
 func (f *File) current(use func() error) error {
@@ -174,7 +178,7 @@ func (f *File) add(entry Entry) error {
 func (f *File) Find(_ context.Context, recipe, key string) (found *Entry, err error) {
 	err = f.current(func() error {
 		if entry, ok := f.entries[[2]string{recipe, key}]; ok {
-			found = &entry
+			found = new(f.present(entry))
 		}
 		return nil
 	})
@@ -184,7 +188,11 @@ func (f *File) Find(_ context.Context, recipe, key string) (found *Entry, err er
 // List gives a recipe's entries, oldest first.
 func (f *File) List(_ context.Context, recipe string) (entries []Entry, err error) {
 	err = f.current(func() error {
-		entries = slices.DeleteFunc(slices.Collect(maps.Values(f.entries)), func(e Entry) bool { return e.Recipe != recipe })
+		for _, entry := range f.entries {
+			if entry.Recipe == recipe {
+				entries = append(entries, f.present(entry))
+			}
+		}
 		return nil
 	})
 	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(a.At.Compare(b.At), cmp.Compare(a.Key, b.Key)) })
@@ -198,6 +206,10 @@ func (f *File) Claim(_ context.Context, entry Entry) (bool, error) {
 		if _, known = f.entries[[2]string{entry.Recipe, entry.Key}]; known {
 			return nil
 		}
+		if err := f.announce(); err != nil {
+			return err
+		}
+		entry.Run = f.run
 		return f.add(entry)
 	})
 	if err == nil && !known {

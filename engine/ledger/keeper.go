@@ -100,7 +100,7 @@ type Passage struct {
 }
 
 // Begin gives [ErrSent] or a [*HeldError] for an item that must not run. Otherwise the caller must call End.
-// The same item under way in this process is waited for.
+// The same item under way, in this process or another, is waited for.
 func (k *Keeper) Begin(ctx context.Context, item Item) (*Passage, error) {
 	declared := slices.Sorted(slices.Values(item.Declared))
 	name := item.name(declared)
@@ -122,14 +122,24 @@ func (k *Keeper) Begin(ctx context.Context, item Item) (*Passage, error) {
 	return p, nil
 }
 
+// askAgain is how long to wait before asking again about an item that another process is sending.
+const askAgain = 20 * time.Millisecond
+
 func (k *Keeper) refusal(ctx context.Context, recipe, key string) error {
-	switch entry, err := k.ledger.Find(ctx, recipe, key); {
-	case entry == nil:
-		return err
-	case entry.State == Sent:
-		return ErrSent
-	default:
-		return &HeldError{Entry: *entry}
+	for {
+		switch entry, err := k.ledger.Find(ctx, recipe, key); {
+		case entry == nil:
+			return err
+		case entry.State == Sent:
+			return ErrSent
+		case entry.State != Sending:
+			return &HeldError{Entry: *entry}
+		}
+		select {
+		case <-time.After(askAgain):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
 	}
 }
 
@@ -199,11 +209,11 @@ func (p *Passage) Claim(ctx context.Context) error {
 	if p.claimed || ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	ctx = context.WithoutCancel(ctx) // a write that is cut short would leave its outcome unknown
+	writing := context.WithoutCancel(ctx) // a write that is cut short would leave its outcome unknown
 	p.entry.At, p.entry.Reason = time.Now().UTC(), unreported
 	for {
 		var err error
-		if p.claimed, err = p.keeper.ledger.Claim(ctx, p.entry); p.claimed || err != nil {
+		if p.claimed, err = p.keeper.ledger.Claim(writing, p.entry); p.claimed || err != nil {
 			return err
 		}
 		if err := p.keeper.refusal(ctx, p.entry.Recipe, p.entry.Key); err != nil { // another process was first

@@ -80,3 +80,31 @@ func TestOfTwoProcessesThatBeganAnItemOneMayClaimIt(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAnItemThatAnotherProcessIsSendingIsWaitedForAndNotHeld(t *testing.T) {
+	for _, dies := range []bool{false, true} {
+		sender, one := openFile(t), Item{Recipe: "r", ID: "1"}
+		other, err := Open(sender.path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		p, _ := NewKeeper(sender).Begin(t.Context(), one)
+		if err := p.Claim(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		if entries, err := other.List(t.Context(), "r"); err != nil || len(entries) != 1 || entries[0].State != Sending {
+			t.Errorf("got %+v, %v", entries, err)
+		}
+		answer := make(chan error)
+		go func() { answer <- pass(t, NewKeeper(other), one, nil) }()
+		if dies {
+			err = sender.running.Unlock()
+		} else {
+			err = p.End(t.Context(), nil)
+		}
+		got := <-answer
+		if _, held := errors.AsType[*HeldError](got); held != dies || errors.Is(got, ErrSent) == dies || errors.Join(err, other.Close()) != nil {
+			t.Errorf("the sender dies: %v; got %v, %v", dies, got, err)
+		}
+	}
+}

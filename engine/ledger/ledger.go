@@ -20,6 +20,8 @@ const (
 	Held   State = "held"
 	Sent   State = "sent"
 	Unsent State = "unsent"
+	// Sending is never stored. It is a held item whose process, another than this one, is still at it.
+	Sending State = "sending"
 )
 
 // An Entry is one item of one recipe.
@@ -31,6 +33,7 @@ type Entry struct {
 	State  State     `json:"state"`
 	Reason string    `json:"reason,omitempty"` // why it is held
 	At     time.Time `json:"at"`
+	Run    string    `json:"run,omitempty"` // in a file, the process that made a claim
 }
 
 const unreported = "the run that began to send it has not said how that ended"

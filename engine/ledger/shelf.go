@@ -105,6 +105,9 @@ func (s *Shelf) Mark(ctx context.Context, inputs []*recipe.Input, sent, unsent [
 		if err != nil {
 			return nil, err
 		}
+		if entry.State == Sending {
+			return nil, fmt.Errorf("%s is being sent now; wait for that run to say how it ended", name)
+		}
 		if entry.State, entry.Reason = Sent, ""; i >= len(sent) {
 			entry.State = Unsent
 		}

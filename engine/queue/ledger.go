@@ -43,6 +43,9 @@ func (l *sharedLedger) adopt(ctx context.Context, set *engine.Set, path string) 
 	defer shelf.Close()
 	entries, err := shelf.List(ctx, set.Inputs)
 	for _, entry := range entries {
+		if entry.State == ledger.Sending { // its process will not tell the queue how that ended
+			entry.State, entry.Reason = ledger.Held, "a run without the queue was sending it"
+		}
 		if _, err := l.table.swap(ctx, ledgerKey(entry.Recipe, entry.Key), 0, ledgerRow{Entry: entry}); err != nil {
 			return err
 		}

@@ -56,7 +56,7 @@ func (b *Browsers) acquire(ctx context.Context, network *fetch.Session, options 
 	case options.Profile != "":
 		return b.acquireProfile(ctx, network, options)
 	case remote != nil:
-		own := browser.New(browser.Options{Endpoint: remote.Endpoint, EndpointHeaders: network.Lease.Headers, Allow: b.options.Allow})
+		own := browser.New(browser.Options{Endpoint: remote.Endpoint, EndpointHeaders: network.Lease.Headers, Allow: b.options.Allow, NeverResend: b.options.NeverResend})
 		return own, own.Close, nil
 	}
 	return b.shared, func() {}, nil

@@ -84,28 +84,6 @@ func opening(before, rest string) (closer string, length int) {
 	return "", 0
 }
 
-// escapeSelector keeps a value inside the quotes that a selector puts around it.
-func escapeSelector(written string, v any) (string, error) {
-	text, err := template.TextOf(v)
-	quote := openQuote(written)
-	if err != nil || quote == "" {
-		return text, err
-	}
-	if path := strings.TrimLeft(written, "( "); strings.HasPrefix(path, "//") || strings.HasPrefix(path, "xpath=") {
-		return escapeXPath(written, text)
-	}
-	return strings.NewReplacer(`\`, `\\`, quote, `\`+quote, "\n", " ", "\r", " ").Replace(text), nil
-}
-
-// escapeXPath can only refuse, since a string in XPath has no escapes.
-func escapeXPath(written string, v any) (string, error) {
-	text, err := template.TextOf(v)
-	if quote := openQuote(written); quote != "" && strings.Contains(text, quote) {
-		return "", fmt.Errorf("%q holds a %s, which would end its string in the XPath; use the other kind of quotes, or :has-text()", text, quote)
-	}
-	return text, err
-}
-
 // escapePath keeps a value from leading out of the folder that the path names.
 func escapePath(written string, v any) (string, error) {
 	text, err := template.TextOf(v)
@@ -113,18 +91,4 @@ func escapePath(written string, v any) (string, error) {
 		return "", fmt.Errorf("%q would lead out of %s", text, written)
 	}
 	return text, err
-}
-
-func openQuote(selector string) (quote string) {
-	for i := 0; i < len(selector); i++ {
-		switch c := selector[i : i+1]; {
-		case c == `\`:
-			i++
-		case c == quote:
-			quote = ""
-		case quote == "" && (c == `"` || c == "'"):
-			quote = c
-		}
-	}
-	return quote
 }

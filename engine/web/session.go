@@ -77,9 +77,9 @@ func (s *Session) open(ctx context.Context) (err error) {
 	return s.context.Restore(ctx, browser.State{Origins: s.options.Storage})
 }
 
-func (s *Session) headers(url string) map[string]string {
+func (s *Session) headers(url, asked string) map[string]string {
 	headers := map[string]string{}
-	for name, texts := range s.network.Header(url, true) {
+	for name, texts := range s.network.PageHeader(url, asked) {
 		if name != "User-Agent" {
 			headers[name] = texts[0]
 		}

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,6 +21,23 @@ const (
 
 // Do runs a page step.
 func (t *Tab) Do(ctx context.Context, c *Call) (Result, error) {
+	if !c.Step.Commits {
+		return t.perform(ctx, c)
+	}
+	// A form that a script sends is judged as any other is: the step is over when the site has answered.
+	t.WatchSubmissions()
+	result, err := t.perform(ctx, c)
+	if err != nil {
+		return result, err
+	}
+	refused, err := t.AwaitSubmissions(ctx)
+	if refused != nil {
+		return result, fmt.Errorf("the page sent %s %s, and got %s", refused.Method, refused.URL, cmp.Or(refused.Failure, "no answer"))
+	}
+	return result, err
+}
+
+func (t *Tab) perform(ctx context.Context, c *Call) (Result, error) {
 	switch c.Step.Type {
 	case "goto":
 		return Result{}, t.gotoStep(ctx, c)

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"io/fs"
 	"os/exec"
 	"syscall"
 )
@@ -12,3 +13,6 @@ func tieToParent(cmd *exec.Cmd) {
 	}
 	cmd.SysProcAttr.CreationFlags |= syscall.CREATE_NEW_PROCESS_GROUP
 }
+
+// isOurs is true of all that the user's own temporary folder holds.
+func isOurs(fs.DirEntry) bool { return true }
