@@ -36,6 +36,9 @@ type Options struct {
 	LedgerPath      string        // for recipes with once, in place of .ocw-doc/ledger.jsonl beside each
 	Ledger          ledger.Ledger // in place of any file
 
+	// MayWrite, if set, can refuse a file that a step is about to write: a screenshot, a download or a saved session.
+	MayWrite func(path string) error
+
 	Dedupe      Dedupe
 	Resume      bool // pass over the records, and the unchanged files, that the sink has
 	Watch       bool // go on reading files as they appear or change, until the context ends

@@ -43,7 +43,7 @@ func newRunner(set *Set, options Options) (*runner, error) {
 	r := &runner{set: set, options: options, began: time.Now(), seen: keySet{}, vars: value.NewObject(),
 		report: Report{OutputID: set.Output.ID, Recipes: []*RecipeReport{}}}
 	r.walking = walk.Options{Documents: options.Documents, Hooks: options.Hooks, Locale: options.Locale, AllowEnv: options.AllowEnv,
-		Provenance: options.Provenance, Excerpts: options.Excerpts, Debug: options.Debug, Tracing: options.OnEvent != nil}
+		Provenance: options.Provenance, Excerpts: options.Excerpts, Debug: options.Debug, MayWrite: options.MayWrite, Tracing: options.OnEvent != nil}
 	r.recipesPrint = sync.OnceValue(r.fingerprint)
 	for _, path := range options.Exclude {
 		r.excluded = append(r.excluded, files.URL(path))

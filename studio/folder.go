@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/studio/workspace"
@@ -27,6 +28,18 @@ func (s *Server) open() (*workspace.Workspace, error) {
 		return opened, nil
 	}
 	return nil, errNoFolder
+}
+
+// mayWrite keeps the files that steps write inside the open folder.
+func (s *Server) mayWrite(path string) error {
+	opened, err := s.open()
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil {
+		_, err = opened.Inside(path)
+	}
+	return err
 }
 
 func (s *Server) describeWorkspace(context.Context, nothing) (workspaceState, error) {

@@ -78,7 +78,7 @@ func Start(ctx context.Context, options Options) (*Server, error) {
 	s.ctx, s.stop = context.WithCancel(ctx)
 	s.options.Documents.Cache, s.options.Documents.Stdin = batch.NewCache(s.ctx), nil
 	s.options.Sink, s.options.OnEvent, s.options.OnWarning = nil, nil, nil
-	s.options.DryRun, s.options.Provenance = true, true
+	s.options.DryRun, s.options.Provenance, s.options.MayWrite = true, true, s.mayWrite
 	s.http = &http.Server{Handler: s.guard(s.routes()), ReadHeaderTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return s.ctx }}
 	go func() { _ = s.http.Serve(listener) }() // it ends only by Close
 	if withdraw, err := studiolink.Announce("http://"+s.host, s.token); err == nil {

@@ -119,7 +119,7 @@ func (h host) Locate(ctx context.Context, key, text string) (string, error) {
 	return url, cmp.Or(err, h.walk.Options.Network.Allow(ctx, url))
 }
 
-func (h host) MayWrite(path string) error { return h.walk.mayUse(path) }
+func (h host) MayWrite(path string) error { return cmp.Or(h.walk.mayUse(path), h.walk.mayWrite(path)) }
 
 func (h host) Commit(ctx context.Context) error { return h.walk.commit(ctx, h.step) }
 

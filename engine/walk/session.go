@@ -38,6 +38,7 @@ type Options struct {
 	Tracing    bool // every event is wanted, not only warnings
 
 	Snapshot *Snapshot
+	MayWrite func(path string) error
 
 	Browsers              *web.Browsers
 	Solvers               map[string]web.Solver

@@ -208,7 +208,7 @@ func (w *Walk) bootstrap(ctx context.Context, network *fetch.Session) error {
 		return err
 	}
 	path, err := w.statePath(keys.Text("saveTo"))
-	if err != nil {
+	if err = cmp.Or(err, w.mayWrite(path)); err != nil {
 		return err
 	}
 	return web.SaveState(path, state)
@@ -230,4 +230,11 @@ func (w *Walk) mayUse(path string) error {
 		return fmt.Errorf("%s is refused: with allowed hosts, a recipe may only name files below the working folder", path)
 	}
 	return nil
+}
+
+func (w *Walk) mayWrite(path string) error {
+	if w.Options.MayWrite == nil {
+		return nil
+	}
+	return w.Options.MayWrite(path)
 }

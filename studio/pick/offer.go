@@ -78,7 +78,7 @@ func Ties(ctx context.Context, picked tie.Example, known []tie.Example, others [
 			offers = append(offers, offerOf(picked.Document, t, i < len(keeping) || len(known) == 0))
 		}
 	}
-	if i := slices.IndexFunc(offers, func(o Offer) bool { return o.isUnder(picked.Place) }); i > 0 && len(keeping) == 0 {
+	if i := meantBy(picked.Place, offers); i > 0 && len(keeping) == 0 {
 		clicked := offers[i]
 		offers = slices.Insert(slices.Delete(offers, i, i+1), 0, clicked)
 	}
@@ -109,9 +109,23 @@ func keepingAll(ctx context.Context, picked tie.Example, known []tie.Example, ot
 	return nil, nil
 }
 
-// isUnder reports whether the offer is a date or a figure that was clicked, and not only its paragraph.
+// meantBy gives the offer that a click on a page means: the date or the figure under it, or else
+// the whole clause where the best tie would read one paragraph of it. For any other pick it is 0.
+func meantBy(click layout.Place, offers []Offer) int {
+	if click.Page == 0 || click.Box.Width() > 0 || len(offers) == 0 {
+		return 0
+	}
+	if i := slices.IndexFunc(offers, func(o Offer) bool { return o.isUnder(click) }); i >= 0 {
+		return i
+	}
+	best := offers[0].Chain[0]
+	return slices.IndexFunc(offers, func(o Offer) bool {
+		return best.Text("kind") == "section" && value.JSON(o.Chain[0]) == value.JSON(best.Without("match", "line"))
+	})
+}
+
 func (o Offer) isUnder(click layout.Place) bool {
-	if o.Guess.Type == "string" || o.Warning != "" || len(o.Origins) == 0 || len(o.Origins[0].Box) != 4 || click.Box.Width() > 0 {
+	if o.Guess.Type == "string" || o.Warning != "" || len(o.Origins) == 0 || len(o.Origins[0].Box) != 4 {
 		return false
 	}
 	box, x, y := o.Origins[0].Box, click.Box.X0, click.Box.Y0

@@ -16,6 +16,7 @@ export default defineConfig({
         codeSplitting: {
           groups: [
             { name: "react", test: /node_modules.(react|react-dom|scheduler)[\\/]/ },
+            { name: "pdfjs", test: /node_modules.pdfjs-dist.build.pdf\.mjs/ },
             { name: "codemirror", test: /node_modules.(@codemirror|@lezer)/ },
           ],
         },

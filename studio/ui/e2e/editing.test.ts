@@ -138,3 +138,49 @@ test("Inspect picks data that the page does not show, and its scripts never run"
   await studio.page.locator(".choices button", { hasText: "/api?page=1" }).click();
   await studio.page.locator(".tree-value", { hasText: "Euro pallet" }).waitFor();
 });
+
+test("opening a recipe clicks nothing unasked, and its steps write nothing outside the folder", async (t) => {
+  let visits = 0;
+  const site = await serve(t, (request, response) => {
+    visits++;
+    return shop(request, response);
+  });
+  const [folder, outside] = [scratch(t), scratch(t)];
+  const steps = [
+    { type: "goto", url: "{{start.url}}" },
+    { type: "screenshot", path: join(outside, "page.png") },
+    { type: "click", selector: "a" },
+  ];
+  const input = {
+    kind: "input",
+    id: "a",
+    output: "a",
+    mode: "web",
+    start: [{ url: `${site}/products` }],
+    steps,
+    mapping: {},
+  };
+  writeFileSync(join(folder, "a.ocw-in.json"), JSON.stringify(input));
+  writeFileSync(join(folder, "a.ocw-out.json"), JSON.stringify({ kind: "output", id: "a", version: 1, fields: {} }));
+  const studio = await openStudio(t, { folder });
+  await studio.text("These steps act on the site");
+  assert.equal(visits, 0);
+  await studio.button("Run the steps").click();
+  await studio.text("page.png leads outside the open folder");
+  assert.deepEqual(readdirSync(outside), []);
+});
+
+test("a chip is dragged onto Steps, and its pill onto Record", async (t) => {
+  const studio = await withOrder(t);
+  await studio.clickInPdf(/Date: April/);
+  await studio.chip.locator("header").dragTo(studio.page.getByText("Open the document"));
+  await studio.page.locator(".card .pill", { hasText: "date" }).hover();
+  await studio.page.mouse.down();
+  for (const over of [studio.page.getByRole("tab", { name: "Record 1" }), studio.page.locator(".fields")]) {
+    await over.hover();
+    await over.hover(); // a drag is seen from the second move
+  }
+  await studio.page.mouse.up();
+  await studio.button("Save").click();
+  assert.deepEqual(Object.keys((await studio.records())[0] ?? {}), ["order", "date"]);
+});

@@ -111,3 +111,42 @@ test("a web page gives a record for each item of a list, on every page", async (
     { name: "Rack", price: 1250 },
   ]);
 });
+
+test("an API's cursor turns its pages", async (t) => {
+  const site = await serve(t, (request, response) => {
+    const last = request.url?.includes("cursor=c2");
+    response.setHeader("Content-Type", "application/json");
+    response.end(JSON.stringify({ items: [{ name: last ? "second" : "first" }], nextCursor: last ? null : "c2" }));
+  });
+  const studio = await openStudio(t);
+  await studio.loadUrl(`${site}/items`);
+  await studio.page.locator(".tree-value", { hasText: "first" }).click();
+  await studio.add();
+  await studio.page.locator(".tree-value", { hasText: "c2" }).click();
+  await studio.button("Use as next page").click();
+  assert.deepEqual(await studio.recordsLikeTheCli(), [{ name: "first" }, { name: "second" }]);
+});
+
+test("a sheet's cell is picked from the keyboard, and a range by dragging", async (t) => {
+  const studio = await openStudio(t);
+  await studio.load(example("price-list/documents/northwind.xlsx"));
+  await studio.text("Net price");
+  await studio.page.locator(".sheet").press("Enter");
+  await studio.add("title");
+  await studio.page.locator('[data-cell="C4"]').dragTo(studio.page.locator('[data-cell="C5"]'));
+  await studio.add("products");
+  const record = { title: "price list 2027", products: ["Euro pallet", "Half pallet"] };
+  assert.deepEqual(await studio.recordsLikeTheCli(), [record]);
+});
+
+test("in a contract, a click picks the date under it, or else the whole clause", async (t) => {
+  const studio = await openStudio(t);
+  await studio.load(example("agreements/documents/supply-agreement.pdf"));
+  for (const [name, value] of Object.entries({ date: /March 3, 2026/, termination: /may end this/ })) {
+    await studio.clickInPdf(value);
+    await studio.add(name);
+  }
+  const [record] = await studio.recordsLikeTheCli();
+  assert.equal(record?.date, "2026-03-03");
+  assert.match(`${record?.termination}`, /^Either party may end.*stops trading\.$/s);
+});

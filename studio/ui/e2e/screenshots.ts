@@ -16,9 +16,13 @@ test("agreements", async (t) => {
   const documents = names.map((name) => example(`agreements/documents/${name}.pdf`));
   const studio = await openStudio(t, { folder: scratch(t, documents, "agreements") });
   await studio.button("supply-agreement.pdf").click();
-  for (const value of [/March 3, 2026/, /runs for/, /may end this/]) {
+  for (const [name, value] of Object.entries({
+    date: /March 3, 2026/,
+    term: /runs for/,
+    termination: /may end this/,
+  })) {
     await studio.clickInPdf(value);
-    await studio.add();
+    await studio.add(name);
   }
   await studio.clickInPdf(/governed by/);
   await studio.chip.waitFor();

@@ -10,6 +10,9 @@ import { poll, start } from "./state/workspace";
 import "./styles/base.css";
 import "./styles/shell.css";
 import "./styles/canvas.css";
+import "./styles/chip.css";
+import "./styles/sheet.css";
+import "./styles/page.css";
 import "./styles/editor.css";
 import "./styles/results.css";
 

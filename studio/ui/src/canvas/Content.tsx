@@ -1,5 +1,5 @@
-import { FileWarning, RotateCw } from "lucide-react";
-import { lazy, Suspense, useState } from "react";
+import { FileWarning, Play, RotateCw } from "lucide-react";
+import { useState } from "react";
 import type { Source } from "../api/types";
 import { Button } from "../parts/Button";
 import { Empty, Spinner } from "../parts/Empty";
@@ -11,10 +11,9 @@ import { DeckCanvas } from "./deck/DeckCanvas";
 import { Guide } from "./Guide";
 import { PageCanvas } from "./page/PageCanvas";
 import { RecordingBanner } from "./page/RecordingBanner";
+import { PdfCanvas } from "./pdf/PdfCanvas";
 import { SheetCanvas } from "./sheet/SheetCanvas";
 import { TreeCanvas } from "./tree/TreeCanvas";
-
-const PdfCanvas = lazy(() => import("./pdf/PdfCanvas"));
 
 function Canvas({ source, view }: { source: Source; view: View }) {
   if (source.kind === "pdf") return <PdfCanvas source={source} zoom={view.zoom} />;
@@ -28,6 +27,7 @@ export function Content() {
   const source = useStudio((state) => state.source);
   const error = useStudio((state) => state.sourceError);
   const loading = useStudio((state) => state.loadingSource);
+  const waitsToAct = useStudio((state) => state.waitsToAct);
   const [view, setView] = useState<View>({ zoom: 1, inspect: false, hidden: false });
   return (
     <section className="panel content" aria-label="Document">
@@ -35,8 +35,16 @@ export function Content() {
       <RecordingBanner />
       {source && <Guide source={source} />}
       <div className="stage">
-        <Suspense>{source && <Canvas key={source.key} source={source} view={view} />}</Suspense>
-        {!source && error && !loading && (
+        {source && <Canvas key={source.key} source={source} view={view} />}
+        {waitsToAct && (
+          <Empty icon={Play} title="These steps act on the site">
+            <p>To show the page, Studio has to run them: it will click, log in or send what they say.</p>
+            <Button look="primary" onClick={() => showSource(true)}>
+              Run the steps
+            </Button>
+          </Empty>
+        )}
+        {!source && error && !loading && !waitsToAct && (
           <Empty icon={FileWarning} title="This cannot be shown">
             <p className="reason">{error}</p>
             <Button icon={RotateCw} onClick={() => showSource(true)}>

@@ -1,4 +1,4 @@
-import type { Input, Rule, Step } from "../api/types";
+import type { Input, JsonObject, Rule, Step } from "../api/types";
 
 /** A step with where it stands. */
 export interface Placed {
@@ -65,14 +65,30 @@ export const sourcesOf = (rule: Rule | undefined): string[] => [rule?.from ?? ru
 export const rootOf = (path: string) => path.split(/[.[]/)[0] ?? path;
 
 /** The extracts that lead from the document to a step's value, or null if something else lies between. */
-export function chainOf(steps: Step[], step: Step, depth = 0): Step[] | null {
-  if (step.type !== "extract" || step.selector?.includes("{{") || depth > 4) return null;
+export function chainOf(steps: Step[], written: Step, vars: JsonObject = {}, depth = 0): Step[] | null {
+  const selector = written.selector?.replace(/\{\{vars\.(\w+)\}\}/g, (whole, name) => String(vars[name] ?? whole));
+  const step = { ...written, selector };
+  if (step.type !== "extract" || selector?.includes("{{") || depth > 4) return null;
   const bound = step.from ? bindingOf(steps, step.from)?.step : undefined;
   if (!step.from || bound?.type === "request") return [step];
   const source = bound?.type === "forEach" ? bindingOf(steps, bound.over ?? "")?.step : bound;
-  const before = source && chainOf(steps, source, depth + 1);
+  const before = source && chainOf(steps, source, vars, depth + 1);
   return before ? [...before, step] : null;
 }
+
+export function stepsThrough(steps: Step[], last: string): Step[] {
+  const placed = placeAll(steps);
+  return placed.slice(0, placed.findIndex(({ path }) => path === last) + 1).map(({ step }) => step);
+}
+
+const onlyLooks = (step: Step) =>
+  ["goto", "wait", "scroll", "extract", "set", "collect", "emit"].includes(step.type) ||
+  isBracket(step) ||
+  (step.type === "request" && (step.method ?? "GET") === "GET" && !step.body && !step.form);
+
+/** Whether reaching a step may have an effect: a click, a login, a script or a posted request. */
+export const acts = (input: Input, path: string) =>
+  Boolean(input.session?.bootstrap) || !stepsThrough(input.steps, path).every(onlyLooks);
 
 /** Whether running the recipe touches nothing but its own files, so that it may be run after each edit. */
 export const readsOnlyFiles = (input: Input) =>

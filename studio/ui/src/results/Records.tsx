@@ -11,8 +11,7 @@ type Row = Sample["rows"][number];
 /** Shows where a value was read, or why there is none. */
 function look(row: Row, sampleRow: number, field: string) {
   put({ sampleRow });
-  if (isMissing(row.data[field]) || row.rejected)
-    return put({ whyField: row.rejected?.field ?? field, resultsTab: "Why?" });
+  if (isMissing(row.data[field]) || row.rejected) put({ whyField: row.rejected?.field ?? field, resultsTab: "Why?" });
   const document = get().documents.find(
     ({ url }) => row.url.endsWith(`/${url.slice("file:".length)}`) || row.url === url,
   );

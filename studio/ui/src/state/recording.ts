@@ -44,5 +44,5 @@ export function keepRecording(as: "login" | "steps" | "pages") {
     pages: () => paginate(input, { selector: recording.next }),
   };
   edit(all(edits[as]()));
-  put({ recording: null, selected: null });
+  put({ recording: null, selected: null, mayAct: true });
 }

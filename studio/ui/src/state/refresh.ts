@@ -2,7 +2,7 @@
 
 import { call, latestOnly, messageOf } from "../api/client";
 import type { FolderDocument, Input, Origin, PreviewRow, Reading, Source } from "../api/types";
-import { chainOf, emits, isBracket, placeAll, readsOnlyFiles, viewOf } from "../recipe/steps";
+import { acts, chainOf, emits, isBracket, placeAll, readsOnlyFiles, stepsThrough, viewOf } from "../recipe/steps";
 import { refreshSample, stopSample } from "./sample";
 import { attempt, get, put } from "./store";
 
@@ -19,8 +19,7 @@ export function stopRefreshing() {
 
 /** All that decides which document a step has before it. */
 function signatureOf(input: Input, after: string): string {
-  const placed = placeAll(input.steps);
-  const steps = placed.slice(0, placed.findIndex(({ path }) => path === after) + 1).map(({ step }) => step);
+  const steps = stepsThrough(input.steps, after);
   const heads = steps.filter((step) => step.type !== "paginate").map((step) => (isBracket(step) ? step.type : step));
   return JSON.stringify([input.mode, input.start, input.vars, input.session, heads, get().document]);
 }
@@ -45,7 +44,7 @@ async function loadMarks() {
   const view = viewOf(input.steps, selected)?.path;
   const chains = placeAll(input.steps)
     .filter(({ path }) => viewOf(input.steps, path)?.path === view)
-    .map(({ path, step }) => [path, chainOf(input.steps, step)])
+    .map(({ path, step }) => [path, chainOf(input.steps, step, input.vars)])
     .filter(([, chain]) => chain);
   const request = { source: source.key, chains: Object.fromEntries(chains) };
   put({ marks: await call<Record<string, Reading>>("marks", request, nextMarks()) });
@@ -59,6 +58,14 @@ export async function showSource(again = false) {
   if (!disk || !input || !after) {
     const sourceError = input ? "No step loads a document yet. Add a Go to step." : "The recipe does not parse.";
     return put({ source: null, sourceError });
+  }
+  if (again) put({ mayAct: true });
+  const waitsToAct = !get().mayAct && acts(input, after);
+  put({ waitsToAct });
+  if (waitsToAct) {
+    nextSource();
+    shownView = "";
+    return put({ source: null, loadingSource: false, sourceError: "Its steps act on the site, so they wait for you." });
   }
   const view = signatureOf(input, after);
   if (again || view !== shownView) [shownView, loading] = [view, loadSource(disk.input.name, after)];

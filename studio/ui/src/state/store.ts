@@ -59,6 +59,8 @@ export const closedRecipe = {
   source: null as api.Source | null,
   sourceError: "",
   loadingSource: false,
+  mayAct: false, // the user has agreed to snapshots that click and post
+  waitsToAct: false,
   marks: {} as Record<string, api.Reading>,
   focus: null as api.Origin | null, // a place to bring into view
 

@@ -33,7 +33,7 @@ function Outline({ headings }: { headings: Heading[] }) {
   );
 }
 
-export default function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
+export function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
   const scroller = useRef<HTMLDivElement>(null);
   const width = Math.round(Math.max(200, Math.min(widest, useWidth(scroller) - 2 * margin)) * zoom);
   const pdf = usePdf(source);

@@ -1,9 +1,11 @@
-import { GlobalWorkerOptions, getDocument, type PDFDocumentProxy, type RenderTask } from "pdfjs-dist";
+import { GlobalWorkerOptions, getDocument, type PDFDocumentProxy, PDFWorker, type RenderTask } from "pdfjs-dist";
 import workerUrl from "pdfjs-dist/build/pdf.worker.min.mjs?url";
 import { useEffect, useRef, useState } from "react";
 import type { Source } from "../../api/types";
 
 GlobalWorkerOptions.workerSrc = workerUrl;
+// One worker, started with the page, serves every document.
+const worker = new PDFWorker();
 
 /** The file as pdf.js has it, null until then, or "undrawable" for one that only the engine can read. */
 export type Pdf = PDFDocumentProxy | null | "undrawable";
@@ -11,7 +13,7 @@ export type Pdf = PDFDocumentProxy | null | "undrawable";
 export function usePdf({ key }: Source): Pdf {
   const [pdf, setPdf] = useState<Pdf>(null);
   useEffect(() => {
-    const loading = getDocument({ url: `/sources/${key}/file`, isEvalSupported: false, verbosity: 0 });
+    const loading = getDocument({ url: `/sources/${key}/file`, worker, isEvalSupported: false, verbosity: 0 });
     loading.promise.then(setPdf, () => setPdf("undrawable"));
     return () => void loading.destroy();
   }, [key]);

@@ -1,5 +1,5 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type KeyboardEvent, type PointerEvent, useEffect, useRef, useState } from "react";
+import { useEffect, useRef } from "react";
 import type { Grid } from "../../api/types";
 import { useCall } from "../../api/useCall";
 import { tintOf } from "../../parts/Pill";
@@ -9,10 +9,10 @@ import { hover, labelOf, useMarks } from "../marks";
 import { type Cell, cellName, columnName, covers, parseRange, type Range, spanning } from "./cells";
 import { pickCells, pickSheetRow } from "./pickCells";
 import { blockRows, useRows } from "./useRows";
+import { useSelection } from "./useSelection";
 
 const rowHeight = 26;
 const gutter = 58;
-const moves: Record<string, Cell> = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 
 export function SheetGrid({ source, index, name }: { source: string; index: number; name: string }) {
   const scroller = useRef<HTMLDivElement>(null);
@@ -41,7 +41,6 @@ export function SheetGrid({ source, index, name }: { source: string; index: numb
   const [shownRows, shownColumns] = [rows.getVirtualItems(), columns.getVirtualItems()];
   const [first, last] = [shownRows[0]?.index ?? 0, shownRows.at(-1)?.index ?? 0];
   const rowAt = useRows(source, index, first, last);
-  const [selection, select] = useState<{ anchor: Cell; end: Cell; pressed?: boolean } | null>(null);
   const focus = useStudio((state) => state.focus);
   useEffect(() => {
     const range = grid && focus?.sheet === name ? parseRange(focus.cell ?? "") : null;
@@ -69,23 +68,15 @@ export function SheetGrid({ source, index, name }: { source: string; index: numb
       inTableMode() ? pickSheetRow(name, texts) : pickCells(name, spanning(anchor, end), grid?.rows ?? Infinity),
     );
   };
-  const cellUnder = ({ target }: PointerEvent): Cell | undefined => {
-    const range = parseRange((target as HTMLElement).dataset.cell ?? "");
-    return range ? [range[0], range[1]] : undefined;
-  };
-  const onKeyDown = (event: KeyboardEvent) => {
-    const [move, { anchor, end } = { anchor: [0, 0] as Cell, end: [0, 0] as Cell }] = [
-      moves[event.key],
-      selection ?? undefined,
-    ];
-    if (event.key === "Enter") pick(anchor, end);
-    if (!move) return;
-    event.preventDefault();
-    const to: Cell = [Math.max(0, end[0] + move[0]), Math.max(0, end[1] + move[1])];
-    select({ anchor: event.shiftKey ? anchor : to, end: to });
-    rows.scrollToIndex(to[0]);
-    columns.scrollToIndex(to[1]);
-  };
+  const { selection, handlers } = useSelection({
+    pick,
+    pointAt: (cell) =>
+      hover(cell && marks.find(({ mark, ranges }) => mark.id && ranges.some((range) => covers(range, cell)))?.mark),
+    reveal([row, col]) {
+      rows.scrollToIndex(row);
+      columns.scrollToIndex(col);
+    },
+  });
   const drawCell = (range: Range) => {
     const [row, col] = range;
     const cell = rowAt(row)?.cells[col];
@@ -107,21 +98,7 @@ export function SheetGrid({ source, index, name }: { source: string; index: numb
       aria-label={`Sheet ${name}`}
       // biome-ignore lint/a11y/noNoninteractiveTabindex: the arrow keys move through its cells
       tabIndex={0}
-      onKeyDown={onKeyDown}
-      onPointerDown={(event) => {
-        const end = cellUnder(event);
-        if (end) select({ anchor: event.shiftKey && selection ? selection.anchor : end, end, pressed: true });
-      }}
-      onPointerOver={(event) => {
-        const end = cellUnder(event);
-        if (end && selection?.pressed && event.buttons) select({ ...selection, end });
-        hover(end && marks.find(({ mark, ranges }) => mark.id && ranges.some((range) => covers(range, end)))?.mark);
-      }}
-      onPointerUp={() => {
-        if (!selection?.pressed) return;
-        select({ ...selection, pressed: false });
-        pick(selection.anchor, selection.end);
-      }}
+      {...handlers}
     >
       <div style={{ height: rows.getTotalSize(), width: columns.getTotalSize() }}>
         <div className="letters">
@@ -155,7 +132,7 @@ export function SheetGrid({ source, index, name }: { source: string; index: numb
             </div>
           )),
         )}
-        {selection && <div className="selection" style={frame(spanning(selection.anchor, selection.end))} />}
+        {selection && <div className="selection" style={frame(selection)} />}
       </div>
     </div>
   );
