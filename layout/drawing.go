@@ -18,6 +18,9 @@ type Drawing struct {
 	Images        []Box
 	Curves        []Box // bounds of curved and slanted paths, which mark a chart or a figure
 	NeedsOCR      bool  // the page's text is only a picture, and was not read
+
+	// Rest, if set, is slow work that completes the drawing, such as OCR. It may run beside other calls to the source.
+	Rest func(ctx context.Context) error
 }
 
 // A Glyph is one character on a page. It holds no pointers, which keeps the collector idle.

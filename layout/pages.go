@@ -1,10 +1,12 @@
 package layout
 
 import (
+	"cmp"
+	"context"
 	"fmt"
-	"slices"
+	"runtime"
 	"sync"
-	"unsafe"
+	"sync/atomic"
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
 	"github.com/ocw-doc/ocw-doc/internal/limits"
@@ -37,6 +39,9 @@ func (d *Document) Page(number int) (*Page, error) {
 
 // Pages gives every page. A document whose pages all need OCR gives [fault.ErrNeedsOCR].
 func (d *Document) Pages() ([]*Page, error) {
+	if err := d.readPages(1, d.PageCount()); err != nil {
+		return nil, err
+	}
 	pages := make([]*Page, d.PageCount())
 	for i := range pages {
 		var err error
@@ -100,19 +105,69 @@ func (d *Document) cachedPage(number int) (*Page, error) {
 	if number < 1 || number > d.PageCount() {
 		return nil, fault.InFile(d.Name, fault.New("", "", "there is no page %d: the document has %d", number, d.PageCount()))
 	}
+	if err := d.readPages(number, number); err != nil {
+		return nil, err
+	}
+	return d.drawn.pages[number-1], nil // it is never written again
+}
+
+// slowLanes bounds the pages in OCR, across all documents.
+var slowLanes = make(chan struct{}, runtime.GOMAXPROCS(0))
+
+// readPages fills the cache. Pages are drawn in turn, and those with slow work left are finished side by side.
+// Of several errors it gives the earliest page's.
+func (d *Document) readPages(first, last int) error {
 	d.drawn.mu.Lock()
 	defer d.drawn.mu.Unlock()
 	if d.drawn.pages == nil {
 		d.drawn.pages = make([]*Page, d.PageCount())
 	}
-	if d.drawn.pages[number-1] == nil {
-		page, err := d.readPage(number)
-		if err != nil {
-			return nil, fault.InFile(d.Name, onPage(number, err))
-		}
-		d.drawn.pages[number-1] = page
+	for first <= last && d.drawn.pages[first-1] != nil {
+		first++
 	}
-	return d.drawn.pages[number-1], nil
+	if first > last {
+		return nil
+	}
+	var slow sync.WaitGroup
+	var failed atomic.Bool
+	errs := make([]error, last-first+1)
+	for number := first; number <= last && !failed.Load(); number++ {
+		if d.drawn.pages[number-1] == nil {
+			d.startPage(number, &slow, func(err error) {
+				errs[number-first] = fault.InFile(d.Name, onPage(number, err))
+				failed.Store(true)
+			})
+		}
+	}
+	slow.Wait()
+	return cmp.Or(errs...)
+}
+
+func (d *Document) startPage(number int, slow *sync.WaitGroup, fail func(error)) {
+	b, _ := pageBuilders.Get().(*pageBuilder)
+	finish := func() {
+		defer pageBuilders.Put(b)
+		if err := d.finishPage(number, b); err != nil {
+			fail(err)
+		}
+	}
+	if err := d.drawPage(number, &b.drawing); err != nil {
+		fail(err)
+		return
+	}
+	if b.drawing.Rest == nil {
+		finish()
+		return
+	}
+	select {
+	case slowLanes <- struct{}{}:
+		slow.Go(func() {
+			finish()
+			<-slowLanes
+		})
+	case <-d.ctx.Done():
+		fail(context.Cause(d.ctx))
+	}
 }
 
 func onPage(number int, err error) error {
@@ -125,71 +180,25 @@ func onPage(number int, err error) error {
 	return &placed
 }
 
-// A pageBuilder holds the buffers that turn a drawing into a page. Only the page itself is allocated anew.
-type pageBuilder struct {
-	drawing  Drawing
-	angled   []Glyph
-	runs     []glyphRun
-	line     []Glyph
-	text     []byte
-	words    []wordDraft
-	rowEnds  []int // into words
-	uprights []Rule
-	strokes  []Rule
-}
-
-var pageBuilders = sync.Pool{New: func() any { return new(pageBuilder) }}
-
-func (d *Document) readPage(number int) (page *Page, err error) {
+func (d *Document) drawPage(number int, into *Drawing) (err error) {
 	defer fault.Recover(&err)
-	b, _ := pageBuilders.Get().(*pageBuilder)
-	defer pageBuilders.Put(b)
-	b.drawing.Reset()
-	if err := d.Drawings.DrawPage(d.ctx, number, &b.drawing); err != nil {
-		return nil, err
-	}
-	page = b.build(&b.drawing)
-	page.Number = number
-	return page, limits.Charge(d.ctx, page.footprint())
+	into.Reset()
+	return d.Drawings.DrawPage(d.ctx, number, into)
 }
 
-func (b *pageBuilder) build(drawing *Drawing) *Page {
-	page := &Page{NeedsOCR: drawing.NeedsOCR}
-	angled, accented, ideographic := surveyGlyphs(drawing.Glyphs)
-	if ideographic && findVertical(drawing.Glyphs) || angled {
-		page.Turn = turnUpright(drawing)
-		page.Angled = b.takeAngled(drawing)
-	}
-	if accented {
-		attachAccents(drawing.Glyphs)
-	}
-	page.Width, page.Height = drawing.Width, drawing.Height
-	page.Rules, page.Fills = owned(drawing.Rules), owned(drawing.Fills)
-	page.Images, page.Curves = owned(drawing.Images), owned(drawing.Curves)
-	page.Rows = b.buildRows(drawing.Glyphs, drawing.Rules)
-	b.markStrokes(page)
-	return page
-}
-
-// owned copies a list out of a buffer that will be used again.
-func owned[T any](list []T) []T {
-	if len(list) == 0 {
-		return nil
-	}
-	return slices.Clone(list)
-}
-
-// footprint is about how many bytes the page holds.
-func (p *Page) footprint() int64 {
-	size := (len(p.Rules) + len(p.Fills) + len(p.Images) + len(p.Curves)) * int(unsafe.Sizeof(Fill{}))
-	add := func(cells []Cell) {
-		for i := range cells {
-			size += int(unsafe.Sizeof(Cell{})) + len(cells[i].Text) + len(cells[i].Words)*int(unsafe.Sizeof(Word{}))
+func (d *Document) finishPage(number int, b *pageBuilder) (err error) {
+	defer fault.Recover(&err)
+	if rest := b.drawing.Rest; rest != nil {
+		b.drawing.Rest = nil
+		if err := rest(d.ctx); err != nil {
+			return err
 		}
 	}
-	add(p.Angled)
-	for _, row := range p.Rows {
-		add(row.Cells)
+	page := b.build(&b.drawing)
+	page.Number = number
+	if err := limits.Charge(d.ctx, page.footprint()); err != nil {
+		return err
 	}
-	return int64(size)
+	d.drawn.pages[number-1] = page
+	return nil
 }

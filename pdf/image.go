@@ -63,7 +63,7 @@ func imageError(err error) error {
 func (f *scanFile) PageCount() int { return len(f.pages) }
 
 // DrawPage reads one picture.
-func (f *scanFile) DrawPage(ctx context.Context, number int, into *layout.Drawing) error {
+func (f *scanFile) DrawPage(_ context.Context, number int, into *layout.Drawing) error {
 	if f.options.Off || !ocr.CanRead() {
 		into.NeedsOCR = true
 		return nil
@@ -75,7 +75,7 @@ func (f *scanFile) DrawPage(ctx context.Context, number int, into *layout.Drawin
 	pixels, err := decodeGray(f.data)
 	picture := ocr.Picture{Pixels: pixels, DPI: page.dpi}
 	if _, unsupported := errors.AsType[tiff.UnsupportedError](err); unsupported {
-		picture.File = f.data
+		picture.File = slices.Clone(f.data)
 	} else if errors.Is(err, fault.ErrLimit) {
 		return err
 	} else if err != nil {
@@ -87,7 +87,8 @@ func (f *scanFile) DrawPage(ctx context.Context, number int, into *layout.Drawin
 			picture.DPI = max(96, float64(min(pixels.Rect.Dx(), pixels.Rect.Dy()))/8.5)
 		}
 	}
-	return ocr.Read(ctx, picture, f.options.Languages, into)
+	into.Rest = func(ctx context.Context) error { return ocr.Read(ctx, picture, f.options.Languages, into) }
+	return nil
 }
 
 func decodeGray(data []byte) (*image.Gray, error) {

@@ -85,10 +85,10 @@ func (r *reader) open(source layout.Source) (err error) {
 func (r *reader) Close() error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.buffer != nil {
+	if r.buffer != nil && r.unprotected == nil { // else OCR may still be reading it
 		fileBuffers.Put(r.buffer)
-		r.buffer = nil
 	}
+	r.buffer = nil
 	return nil
 }
 
@@ -124,7 +124,7 @@ func (r *reader) DrawPage(ctx context.Context, number int, into *layout.Drawing)
 			return err
 		}
 		into.NeedsOCR = p.isPicture()
-		if read, err := r.readScan(ctx, number, p.image.dpi, into); read || err != nil {
+		if err := r.planScan(number, p.image.dpi, into); into.Rest != nil || err != nil {
 			return err
 		}
 		return r.reportLoss(p, number)

@@ -11,23 +11,18 @@ import (
 	"github.com/ocw-doc/ocw-doc/pdf/internal/ocr"
 )
 
-// readScan reads a page from its picture, if it needs that and OCR is there, and reports whether it did.
-func (r *reader) readScan(ctx context.Context, number int, imageDPI float64, into *layout.Drawing) (read bool, err error) {
+// planScan leaves a page to be read from its picture, if it needs that and OCR is there.
+func (r *reader) planScan(number int, imageDPI float64, into *layout.Drawing) error {
 	options := r.options.OCR
 	if options.Off || !options.Always && (!into.NeedsOCR || !ocr.Installed()) {
-		return false, nil
+		return nil
 	}
 	dpi := scanResolution(options.DPI, imageDPI, into.Width*into.Height)
 	if err := limits.ScanPixels.Check(int64(min(into.Width*into.Height*dpi*dpi/(72*72), 1e18))); err != nil {
-		return false, err
+		return err
 	}
 	if r.unprotected == nil {
 		r.unprotected = r.file.WithoutPassword()
-	}
-	// pdftoppm takes no notice of UserUnit.
-	pixels, err := ocr.Render(ctx, r.unprotected, number, dpi*r.pages[number-1].unit())
-	if err != nil {
-		return false, err
 	}
 	typed := slices.DeleteFunc(slices.Clone(into.Glyphs), func(g layout.Glyph) bool { return options.Always || g.Rune == utf8.RuneError })
 	if len(typed) < len(into.Glyphs)/2 {
@@ -35,7 +30,15 @@ func (r *reader) readScan(ctx context.Context, number int, imageDPI float64, int
 	}
 	into.Reset()
 	into.Glyphs = append(into.Glyphs, typed...)
-	return true, ocr.Read(ctx, ocr.Picture{Pixels: pixels, DPI: dpi}, options.Languages, into)
+	file, unit := r.unprotected, r.pages[number-1].unit() // pdftoppm takes no notice of UserUnit
+	into.Rest = func(ctx context.Context) error {
+		pixels, err := ocr.Render(ctx, file, number, dpi*unit)
+		if err != nil {
+			return err
+		}
+		return ocr.Read(ctx, ocr.Picture{Pixels: pixels, DPI: dpi}, options.Languages, into)
+	}
+	return nil
 }
 
 // scanResolution is the one asked for, else the scan's own within what suits Tesseract, and lower for a poster.

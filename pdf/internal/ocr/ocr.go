@@ -46,7 +46,7 @@ func run(ctx context.Context, input []byte, program string, args ...string) (out
 	var stderr strings.Builder
 	command := exec.CommandContext(ctx, program, args...)
 	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
-	command.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // files already run side by side
+	command.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // pages already run side by side
 	output, err = command.Output()
 	if cause := context.Cause(ctx); cause != nil {
 		return nil, "", cause
