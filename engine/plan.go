@@ -136,9 +136,10 @@ const stdinURL = "file:///dev/stdin"
 func (r *runner) list(s *stage) (found []File, skipped []files.Skipped) {
 	add := func(paths []string, start int) {
 		listing := batch.List(paths)
+		urlOf := files.URLs()
 		skipped = append(skipped, listing.Skipped...)
 		for _, listed := range listing.Files {
-			file := File{Name: listed.Path, Rel: listed.Rel, URL: files.URL(listed.Path), Stage: s.index, Start: start}
+			file := File{Name: listed.Path, Rel: listed.Rel, URL: urlOf(listed.Path), Stage: s.index, Start: start}
 			if listed.Path == files.Stdin {
 				file.Name, file.URL = listed.Rel, stdinURL
 			}

@@ -31,14 +31,14 @@ func (r *runner) fingerprint() string {
 }
 
 // entryFor describes a file as it is now. It gives nil for one that is not on this disk.
-func (r *runner) entryFor(s *stage, file File) *state.Entry {
+func (r *runner) entryFor(out journal, s *stage, file File) *state.Entry {
 	if !files.IsURL(file.URL) || file.URL == stdinURL {
 		return nil
 	}
 	entry := &state.Entry{File: state.File{URL: file.URL, Scope: s.scope}, Recipes: r.recipesPrint(), Replaces: r.options.Resume,
 		Spares: r.set.LeftOut, Hash: file.Hash}
 	if path, err := files.Path(file.URL); err == nil && file.Hash == "" {
-		entry.Hash = state.Hash(path)
+		out.Identify(entry, path)
 	}
 	return entry
 }
@@ -59,7 +59,7 @@ func (r *runner) recall(ctx context.Context, s *stage) error {
 	err := pool.Ordered(ctx, r.options.Documents.Lanes(), s.files, func(_ context.Context, file File, _ pool.Turn) pool.Commit {
 		var entry *state.Entry
 		if out.MayKnow(state.File{URL: file.URL, Scope: s.scope}) {
-			entry = r.entryFor(s, file)
+			entry = r.entryFor(out, s, file)
 		}
 		return func() (err error) {
 			if entry != nil {
@@ -86,7 +86,7 @@ func (r *runner) begin(s *stage, file File) (*state.Entry, error) {
 	if !ok {
 		return nil, nil
 	}
-	entry := r.entryFor(s, file)
+	entry := r.entryFor(out, s, file)
 	if entry == nil {
 		return nil, nil
 	}

@@ -35,7 +35,8 @@ type File struct {
 // An Entry is one reading of a file, and the bytes that it added to the output.
 type Entry struct {
 	File
-	Hash     string `json:"hash,omitempty"` // "" when the file must be read again
+	Hash     string `json:"hash,omitempty"`  // "" when the file must be read again
+	Stamp    string `json:"stamp,omitempty"` // while the file has it, it has that hash
 	Recipes  string `json:"recipes,omitempty"`
 	RecipeID string `json:"recipeId,omitempty"`
 	Records  int    `json:"records,omitempty"`

@@ -2,40 +2,13 @@ package state
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path"
 	"slices"
-	"sync"
-
-	"github.com/cespare/xxhash/v2"
 
 	"github.com/ocw-doc/ocw-doc/internal/files"
 )
-
-// Hash tells versions of a file apart. It is "" for a file that cannot be read.
-func Hash(path string) string {
-	file, err := os.Open(path)
-	if err != nil {
-		return ""
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return "" // reading a pipe would use it up
-	}
-	buffer, _ := hashBuffers.Get().(*[64 << 10]byte)
-	defer hashBuffers.Put(buffer)
-	digest := xxhash.New()
-	size, err := io.CopyBuffer(digest, struct{ io.Reader }{file}, buffer[:])
-	if err != nil {
-		return ""
-	}
-	return fmt.Sprintf("%d:%016x", size, digest.Sum64())
-}
-
-var hashBuffers = sync.Pool{New: func() any { return new([64 << 10]byte) }}
 
 // An identity is what a file keeps when it, or its folder, is moved.
 type identity struct{ scope, name, hash string }
@@ -78,6 +51,7 @@ func (o *Output) Recall(now *Entry) (Past, error) {
 	past, own := Past{Suspect: o.suspects[now.File]}, o.readings(now, now.URL)
 	if len(own) > 0 {
 		if last := own[len(own)-1]; o.stands(last, now) {
+			last.Stamp = now.Stamp
 			return Past{Unchanged: true, RecipeID: last.RecipeID, Records: last.Records, Leans: last.PassedOver != nil}, nil
 		}
 	} else if urls := o.departed[now.identity()]; len(urls) > 0 {

@@ -29,7 +29,22 @@ func URL(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	text := []byte("file:///")
+	return urlOfAbsolute(path)
+}
+
+// URLs gives a function like [URL] for many paths, which asks for the working folder only once.
+func URLs() func(path string) string {
+	folder, err := os.Getwd()
+	return func(path string) string {
+		if err != nil || !filepath.IsLocal(path) {
+			return URL(path)
+		}
+		return urlOfAbsolute(filepath.Join(folder, path))
+	}
+}
+
+func urlOfAbsolute(path string) string {
+	text := append(make([]byte, 0, 128), "file:///"...)
 	for _, c := range []byte(strings.TrimPrefix(filepath.ToSlash(path), "/")) {
 		if c <= ' ' || c > '~' || strings.IndexByte("\"#%<>?\\^`{}", c) >= 0 { // fewer than net/url escapes, as in browsers
 			text = fmt.Appendf(text, "%%%02X", c)
