@@ -123,8 +123,13 @@ func (b *binder) bindRule(r *rule, spec *value.Object, at string) {
 	default:
 		r.from, r.source = b.bindPath(r, spec.Text("from"), at+".from"), spec.Text("from")
 	}
-	for i, options := range spec.Objects("transform") {
-		r.steps = append(r.steps, b.bindTransform(r, options, fmt.Sprintf("%s.transform.%d", at, i)))
+	chain := spec.Objects("transform")
+	for i, options := range chain {
+		s := b.bindTransform(r, options, fmt.Sprintf("%s.transform.%d", at, i))
+		if s.Name == "jsonpath" && i+1 < len(chain) && chain[i+1].Text("op") == "first" { // so a long table is read no further
+			s.apply, s.broken = matching(options, 1)
+		}
+		r.steps = append(r.steps, s)
 	}
 }
 

@@ -3,6 +3,7 @@ package mapping
 import (
 	"cmp"
 	"fmt"
+	"math"
 
 	"github.com/ocw-doc/ocw-doc/engine/define"
 	"github.com/ocw-doc/ocw-doc/engine/template"
@@ -44,12 +45,17 @@ func compileTemplate(options *value.Object, _ *slot) (operation, error) {
 }
 
 func compileJSONPath(options *value.Object, _ *slot) (operation, error) {
+	return matching(options, math.MaxInt)
+}
+
+// matching makes the operation that gives the first so many matches of a JSONPath.
+func matching(options *value.Object, most int) (operation, error) {
 	path, err := jsonpath.Compile(options.Text("path"))
 	return func(_ *run, _ template.Scope, v any) (any, error) {
 		matches := []any{}
 		err := path.Each(v, func(n *jsonpath.Node) bool {
 			matches = append(matches, n.Sourced())
-			return true
+			return len(matches) < most
 		})
 		return matches, err
 	}, err

@@ -11,8 +11,27 @@ import (
 
 // Propose gives the ties that fit every example, best first and positions last, ranked by how many of the
 // other documents they give a value in. For one example it adds ties that read more or less than was picked.
+// Of a long sheet's column, the Value holds only the rows at the top and near the pick.
 func Propose(ctx context.Context, examples []Example, others []*layout.Document) ([]*Tie, error) {
 	examples = slices.Clone(examples)
+	var abridged []*abridgement
+	for i, e := range examples {
+		a, err := abridge(e)
+		if err != nil {
+			return nil, err
+		}
+		if a != nil {
+			examples[i].Document, abridged = a.short, append(abridged, a)
+		}
+	}
+	ties, err := propose(ctx, examples, others)
+	for _, a := range abridged {
+		ties = slices.DeleteFunc(ties, func(t *Tie) bool { return a.misleads(ctx, t) })
+	}
+	return ties, err
+}
+
+func propose(ctx context.Context, examples []Example, others []*layout.Document) ([]*Tie, error) {
 	for i := range examples {
 		var err error
 		if examples[i], err = resolve(examples[i]); err != nil || !examples[i].Absent && value.Trim(examples[i].Text) == "" {

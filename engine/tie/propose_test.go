@@ -198,16 +198,42 @@ func BenchmarkPickInALongDocument(b *testing.B) {
 	}
 }
 
-func BenchmarkPickInALongSheet(b *testing.B) {
+// longSheet has a row for each port, and the middle one again in the row before the last.
+func longSheet(t testing.TB, rows int) *layout.Document {
 	var text strings.Builder
 	text.WriteString("Port,Days,Price\n")
-	for i := range 200_000 {
-		fmt.Fprintf(&text, "Port %d,%d,%d.50\n", i, i%9, i)
+	for i := range rows {
+		port := i
+		if i == rows-2 {
+			port = rows / 2
+		}
+		fmt.Fprintf(&text, "Port %d,%d,%d.50\n", port, i%9, i)
 	}
-	doc := open(b, "long.csv", text.String())
-	pick := []tie.Example{{Document: doc, Place: layout.Place{Sheet: "long", Cell: "C6"}}}
-	_, _ = tie.Propose(b.Context(), pick, nil)
-	for b.Loop() {
-		_, _ = tie.Propose(b.Context(), pick, nil)
+	return open(t, "long.csv", text.String())
+}
+
+func TestEachTieOfAPickInALongSheetReadsThatCell(t *testing.T) {
+	doc := longSheet(t, 5000)
+	for cell, byRow := range map[string]bool{"C6": true, "C3000": true, "C5000": false} {
+		ties, err := tie.Propose(t.Context(), []tie.Example{{Document: doc, Place: layout.Place{Sheet: "long", Cell: cell}}}, nil)
+		if err != nil || len(ties) == 0 || strings.Contains(describe(ties), `of the row "Port`) != byRow {
+			t.Fatalf("%s: %v\n%.600s", cell, err, describe(ties))
+		}
+		for _, found := range ties {
+			if reading, _, _ := found.Read(t.Context(), doc); !found.Part && reading.Text != found.Value.Text {
+				t.Errorf("%s: %s gives %s, not %s", cell, found.Sentence, reading.Text, found.Value.Text)
+			}
+		}
+	}
+}
+
+func BenchmarkPickInALongSheet(b *testing.B) {
+	doc := longSheet(b, 200_000)
+	for _, cell := range []string{"C6", "C199000"} {
+		b.Run(cell, func(b *testing.B) {
+			for b.Loop() {
+				_, _ = tie.Propose(b.Context(), []tie.Example{{Document: doc, Place: layout.Place{Sheet: "long", Cell: cell}}}, nil)
+			}
+		})
 	}
 }

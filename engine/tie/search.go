@@ -92,7 +92,7 @@ func (s *search) run(step *value.Object, doc *layout.Document) any {
 	key := stepRun{doc, value.JSON(step)}
 	bound, known := s.bound[key]
 	if !known && s.ctx.Err() == nil {
-		bound, _ = runStep(step, doc)
+		bound, _ = runStep(step, doc, true)
 		s.bound[key] = bound
 	}
 	return bound

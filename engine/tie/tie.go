@@ -97,7 +97,7 @@ func op(name string, keys ...any) *value.Object {
 
 // Read runs the tie on a document.
 func (t *Tie) Read(ctx context.Context, doc *layout.Document) (reading Reading, found bool, err error) {
-	bound, err := runStep(t.step, doc)
+	bound, err := runStep(t.step, doc, true)
 	if err != nil || bound == nil {
 		return Reading{}, false, err
 	}
@@ -105,13 +105,20 @@ func (t *Tie) Read(ctx context.Context, doc *layout.Document) (reading Reading, 
 	return reading, reading.Text != "", err
 }
 
+// storedIn gives the JSON of the tie's value, without the cost of origins. One that fails has none.
+func (t *Tie) storedIn(ctx context.Context, doc *layout.Document) string {
+	bound, _ := runStep(t.step, doc, false)
+	stored, _, _ := t.mapped(ctx, bound, Guess{Type: "json"})
+	return value.JSON(stored)
+}
+
 // runStep gives what a step binds, or nil when it has no match.
-func runStep(step *value.Object, doc *layout.Document) (any, error) {
+func runStep(step *value.Object, doc *layout.Document, origins bool) (any, error) {
 	find, err := extract.Compile(step.Text("selector"), step)
 	if err != nil {
 		return nil, err
 	}
-	matches, err := find(&extract.Input{Document: doc, First: !step.Bool("many"), Origins: true})
+	matches, err := find(&extract.Input{Document: doc, First: !step.Bool("many"), Origins: origins})
 	switch {
 	case extract.IsNoMatch(err), err == nil && len(matches) == 0:
 		return nil, nil

@@ -64,8 +64,10 @@ func (s *Search) Add(page *Page) {
 		parts = append(parts, sheet.fullest(p))
 	}
 	slices.SortStableFunc(parts, func(a, b *part) int { return readingOrder(boxOf(a.lines), boxOf(b.lines)) })
-	for _, p := range parts {
-		p.above = sheet.linesAbove(p.lines[0].Y0)
+	for i, p := range parts {
+		if i == 0 || i == len(parts)-1 { // no other can go on from a page, or to one
+			p.above = sheet.linesAbove(p.lines[0].Y0)
+		}
 	}
 	last, lastOwner := (*part)(nil), s.open
 	if s.open != nil {
