@@ -2,12 +2,13 @@ package sink
 
 import (
 	"bufio"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"iter"
 	"os"
+	"strings"
+	"time"
 
 	"github.com/ocw-doc/ocw-doc/internal/charset"
 	"github.com/ocw-doc/ocw-doc/internal/fault"
@@ -69,6 +70,19 @@ func ParseRecord(line string) (Record, error) {
 	if members.Has("_origin") {
 		record.Origin = []byte(value.JSON(members.Get("_origin")))
 	}
-	_ = json.Unmarshal([]byte(value.JSON(members.Get("_source"))), &record.Source) // another program's _source is no reason to refuse
+	record.Source = parseSource(members.Object("_source"))
 	return record, nil
+}
+
+// parseSource takes what it can, as another program's _source is no reason to refuse a record.
+func parseSource(members *value.Object) Source {
+	text := func(name string) string { return strings.Clone(members.Text(name)) } // a copy, which lets go of the line
+	source := Source{RecipeID: text("recipeId"), URL: text("url"), Item: text("item")}
+	source.EmittedAt, _ = time.Parse(time.RFC3339, members.Text("emittedAt"))
+	for _, page := range members.List("unreadPages") {
+		if number, ok := page.(float64); ok {
+			source.UnreadPages = append(source.UnreadPages, int(number))
+		}
+	}
+	return source
 }

@@ -164,3 +164,21 @@ func TestAFieldMayNotTakeTheNameOfAnAddedMember(t *testing.T) {
 		t.Error("it was accepted")
 	}
 }
+
+func BenchmarkWrite(b *testing.B) {
+	record := &sink.Record{Data: []byte(feeRecords[0]), Source: sink.Source{RecipeID: "r", URL: "file:///a", EmittedAt: time.Unix(0, 0)}}
+	for _, extension := range Extensions() {
+		b.Run(extension, func(b *testing.B) {
+			for b.Loop() {
+				out, _ := New(filepath.Join(b.TempDir(), "a"+extension))
+				err := out.Open(fees)
+				for i := 0; i < 10_000 && err == nil; i++ {
+					err = out.Write(record)
+				}
+				if _, closeErr := out.Close(true); err != nil || closeErr != nil {
+					b.Fatal(err, closeErr)
+				}
+			}
+		})
+	}
+}

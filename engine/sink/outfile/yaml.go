@@ -2,12 +2,11 @@ package outfile
 
 import (
 	"bufio"
-	"cmp"
 	"os"
+	"strconv"
 	"strings"
 	"unicode"
-
-	"go.yaml.in/yaml/v3"
+	"unicode/utf8"
 
 	"github.com/ocw-doc/ocw-doc/engine/mapping"
 	"github.com/ocw-doc/ocw-doc/engine/sink"
@@ -15,6 +14,7 @@ import (
 )
 
 // yamlList writes each record as a list of one, and such lists join into a longer one.
+// It spells them itself, as the library's encoder takes several times as long as the rest of a run.
 type yamlList struct {
 	out     *bufio.Writer
 	written int
@@ -30,9 +30,8 @@ func (y *yamlList) Write(record *sink.Record) error {
 		return err
 	}
 	y.written++
-	encoder := yaml.NewEncoder(y.out)
-	encoder.SetIndent(2)
-	return cmp.Or(encoder.Encode(yamlNode([]any{members})), encoder.Close())
+	_, err = y.out.Write(appendYAML(y.out.AvailableBuffer(), []any{members}, 0))
+	return err
 }
 
 func (y *yamlList) Close(bool) (sink.Result, error) {
@@ -42,35 +41,72 @@ func (y *yamlList) Close(bool) (sink.Result, error) {
 	return sink.Result{Written: y.written}, y.out.Flush()
 }
 
-func yamlNode(v any) *yaml.Node {
-	switch v := v.(type) {
-	case []any:
-		node := &yaml.Node{Kind: yaml.SequenceNode}
-		for _, item := range v {
-			node.Content = append(node.Content, yamlNode(item))
+// longestKey is safely below the 1,024 characters that YAML allows a key with no "?" before it.
+const longestKey = 1000
+
+// appendYAML writes a value and its line break, from a place that is indent columns into a line.
+func appendYAML(dst []byte, v any, indent int) []byte {
+	if !isBlock(v) {
+		if text, ok := v.(string); ok {
+			return append(appendYAMLText(dst, text), '\n')
 		}
-		return node
-	case *value.Object:
-		node := &yaml.Node{Kind: yaml.MappingNode}
-		for key, member := range v.All() {
-			node.Content = append(node.Content, yamlNode(key), yamlNode(member))
-		}
-		return node
-	case string:
-		node := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: v}
-		if mayLoseType(v) {
-			node.Style = yaml.DoubleQuotedStyle
-		}
-		return node
+		dst, _ = value.AppendJSON(dst, v) // parsed JSON can always be written
+		return append(dst, '\n')
 	}
-	return &yaml.Node{Kind: yaml.ScalarNode, Value: value.JSON(v)}
+	items, _ := v.([]any)
+	for _, item := range items {
+		dst = appendIndent(appendYAML(append(dst, "- "...), item, indent+2), indent)
+	}
+	members, _ := v.(*value.Object)
+	for key, member := range members.All() {
+		if dst = appendYAMLKey(dst, key, indent); isBlock(member) {
+			dst = appendIndent(append(dst, '\n'), indent+2)
+		} else {
+			dst = append(dst, ' ')
+		}
+		dst = appendIndent(appendYAML(dst, member, indent+2), indent)
+	}
+	return dst[:len(dst)-indent]
 }
 
-// mayLoseType reports text that a YAML 1.1 reader could take for a number, a date or a boolean, or whose spacing a block could change.
-func mayLoseType(text string) bool {
-	switch strings.ToLower(text) {
-	case "", "y", "n", "yes", "no", "on", "off":
-		return true
+func isBlock(v any) bool {
+	items, _ := v.([]any)
+	members, _ := v.(*value.Object)
+	return len(items)+members.Len() > 0
+}
+
+func appendIndent(dst []byte, indent int) []byte {
+	for range indent {
+		dst = append(dst, ' ')
 	}
-	return !unicode.IsLetter(rune(text[0])) && text[0] != '_' || strings.ContainsAny(text, "\n\r\t")
+	return dst
+}
+
+func appendYAMLKey(dst []byte, key string, indent int) []byte {
+	start := len(dst)
+	if dst = appendYAMLText(dst, key); len(dst)-start > longestKey {
+		dst = appendIndent(append(appendYAMLText(append(dst[:start], "? "...), key), '\n'), indent)
+	}
+	return append(dst, ':')
+}
+
+func appendYAMLText(dst []byte, text string) []byte {
+	if needsQuotes(text) {
+		return strconv.AppendQuote(dst, text) // each of Go's escapes is YAML's too
+	}
+	return append(dst, text...)
+}
+
+// needsQuotes reports text that a YAML 1.1 reader could take for a number, a date, a boolean or syntax.
+func needsQuotes(text string) bool {
+	if len(text) <= len("false") {
+		switch strings.ToLower(text) {
+		case "", "y", "n", "yes", "no", "on", "off", "true", "false", "null":
+			return true
+		}
+	}
+	first, _ := utf8.DecodeRuneInString(text)
+	last := text[len(text)-1]
+	return !unicode.IsLetter(first) && first != '_' || last == ':' || last == ' ' || strings.Contains(text, ": ") || strings.Contains(text, " #") ||
+		strings.ContainsFunc(text, func(r rune) bool { return !strconv.IsPrint(r) })
 }
