@@ -55,6 +55,22 @@ func (r *runner) isOwnOutput(file File) bool {
 	return slices.Contains(r.excluded, file.URL)
 }
 
+// checkOutputs refuses a run that would write over a recipe, or over a document that was named itself.
+func (r *runner) checkOutputs() error {
+	named, _ := sortGiven(r.options.In)
+	for _, source := range r.set.Sources {
+		named = append(named, source.File)
+	}
+	for _, in := range r.set.Inputs {
+		for _, start := range in.Starts {
+			if path, err := files.Path(start.URL); err == nil && files.IsURL(start.URL) && !r.filesGiven() {
+				named = append(named, path)
+			}
+		}
+	}
+	return files.CheckApart(named, r.options.Exclude)
+}
+
 // runBatch reads files on all cores and commits them in order.
 func (r *runner) runBatch(ctx context.Context, s *stage, list []File) error {
 	lanes := r.options.Documents.Lanes()

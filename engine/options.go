@@ -15,6 +15,7 @@ type Options struct {
 	// Each goes to the first recipe whose match fits it.
 	In []string
 	// Exclude names files that a folder may hold but that are no documents, such as the run's own output.
+	// A run that names one of them as an input is refused.
 	Exclude []string
 	// Vars win over those of the recipes. Text takes the type of the var that it replaces.
 	Vars map[string]any

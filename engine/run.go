@@ -26,7 +26,7 @@ func Run(ctx context.Context, set *Set, options Options) (*Report, error) {
 	defer r.close()
 	stages, err := r.plan()
 	if err == nil {
-		err = r.checkResume(stages)
+		err = cmp.Or(r.checkResume(stages), r.checkOutputs())
 	}
 	if err == nil {
 		err = r.openSink()

@@ -118,7 +118,7 @@ func (r *runner) varsFor(in *recipe.Input, variant *value.Object) *value.Object 
 func typedLike(declared, v any) any {
 	text, _ := v.(string)
 	switch declared.(type) {
-	case float64, value.BigInt:
+	case float64, value.LongNumber:
 		if number, err := value.ParseJSON(text); err == nil && value.Text(number) == text {
 			return number
 		}

@@ -276,7 +276,7 @@ func walkMembers(data any, path string, visit func(*board)) {
 			switch plain := value.Plain(member).(type) {
 			case []any, *value.Object:
 				walkMembers(member, place.Path, visit)
-			case string, float64, bool, value.BigInt:
+			case string, float64, bool, value.LongNumber:
 				if text := value.Text(plain); text != "" {
 					b := &board{grid: true}
 					b.add([]spot{gridSpot(CellRange{}, Match{Text: name + ":"}), gridSpot(CellRange{0, 1, 0, 1}, Match{Text: text, Value: plain, Place: place})})

@@ -71,7 +71,7 @@ func coreInteger(text string) (any, bool) {
 	case !ok:
 		return nil, false
 	case integer.BitLen() > 53:
-		return value.BigInt(integer.String()), true
+		return value.LongNumber(integer.String()), true
 	}
 	return float64(integer.Int64()), true
 }

@@ -24,7 +24,7 @@ func diffCommand() *cobra.Command {
 	ignore := cmd.Flags().String("ignore", "", "`fields` not to compare, as a,b.c")
 	changes := cmd.Flags().String("changes", "", changesUsage)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		if url := files.URL(*changes); url == files.URL(paths[0]) || url == files.URL(paths[1]) {
+		if files.CheckApart(paths, []string{*changes}) != nil {
 			return usagef("--changes names one of the runs to compare")
 		}
 		result, err := diff.Files(paths[0], paths[1], diff.Options{Key: commaList(*key), Ignore: commaList(*ignore)})

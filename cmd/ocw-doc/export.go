@@ -5,6 +5,7 @@ import (
 
 	"github.com/ocw-doc/ocw-doc/engine"
 	"github.com/ocw-doc/ocw-doc/engine/sink/outfile"
+	"github.com/ocw-doc/ocw-doc/internal/files"
 )
 
 func exportCommand() *cobra.Command {
@@ -20,6 +21,9 @@ func exportCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		to, err := sinkFor(*out)
 		if err != nil {
+			return usageError{err}
+		}
+		if err := files.CheckApart(paths, []string{*out}); err != nil {
 			return usageError{err}
 		}
 		set, err := engine.Load(paths[1])

@@ -116,8 +116,8 @@ func (f *workFlags) options(cmd *cobra.Command, console *console) (engine.WorkOp
 	if err == nil && f.size.Check() != nil {
 		err = usageError{f.size.Check()}
 	}
-	if err == nil && f.output.out != "" && files.URL(f.output.out) == files.URL(f.items) {
-		err = usagef("--items and --out name the same file")
+	if err == nil {
+		err = checkApart(cmd, "items", "out", "rejects")
 	}
 	return engine.WorkOptions{Options: options, Windows: f.size, Drain: cmd.Context().Done()}, err
 }

@@ -98,7 +98,7 @@ func (s *Shape) takes(v any) bool {
 		return s.Type == TypeBool || s.Type == TypeAny
 	case float64:
 		return s.Type == TypeNumber || s.Type == TypeAny || s.Type == TypeInteger && v == math.Trunc(v)
-	case value.BigInt:
+	case value.LongNumber:
 		return s.Type == TypeNumber || s.Type == TypeAny
 	case []any:
 		return s.Type == TypeList || s.Type == TypeAny

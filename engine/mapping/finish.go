@@ -78,7 +78,7 @@ func (f *Field) validate(v any) error {
 		}
 	}
 	switch v := v.(type) {
-	case float64, value.BigInt:
+	case float64, value.LongNumber:
 		size, _ := value.Float(v)
 		bound("min", -1, size, value.Text(v)+" is below the minimum %s")
 		bound("max", +1, size, value.Text(v)+" is above the maximum %s")

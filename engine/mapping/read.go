@@ -75,7 +75,7 @@ func readNumber(v any, o typed.Options) (any, error) {
 			return nil, fmt.Errorf("%v is not a finite number", plain)
 		}
 		return v, nil
-	case value.BigInt:
+	case value.LongNumber:
 		return v, nil
 	case string:
 		return typed.Number(plain, o)
@@ -133,7 +133,7 @@ func readBoolean(v any, truthy []string) (any, error) {
 	switch plain := stored(v).(type) {
 	case bool:
 		return plain, nil
-	case float64, value.BigInt:
+	case float64, value.LongNumber:
 		return plain != 0.0, nil
 	}
 	if truthy != nil {

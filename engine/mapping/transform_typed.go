@@ -50,8 +50,11 @@ func reading(read reader) compiler {
 
 func readInteger(v any, o typed.Options) (any, error) {
 	number, err := readNumber(v, o)
-	if f, ok := number.(float64); ok {
-		return math.Trunc(withoutNoise(f)), nil
+	switch n := number.(type) {
+	case float64:
+		return math.Trunc(withoutNoise(n)), nil
+	case value.LongNumber:
+		return n.Trunc(), nil
 	}
 	return number, err
 }

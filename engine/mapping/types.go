@@ -107,11 +107,18 @@ func coerceNumber(_ *Field, v any, o typed.Options) (any, error) { return readNu
 
 func coerceInteger(_ *Field, v any, o typed.Options) (any, error) {
 	number, err := readNumber(v, o)
-	if f, ok := number.(float64); ok && f != math.Trunc(f) {
-		if f = withoutNoise(f); f != math.Trunc(f) {
-			return nil, fmt.Errorf(`%s is not a whole number; make it a number field, or cut it with the "integer" transform`, value.Text(f))
+	whole := true
+	switch n := number.(type) {
+	case value.LongNumber:
+		whole = n.IsWhole()
+	case float64:
+		if n != math.Trunc(n) {
+			n = withoutNoise(n)
+			number, whole = n, n == math.Trunc(n)
 		}
-		return f, nil
+	}
+	if !whole {
+		return nil, fmt.Errorf(`%s is not a whole number; make it a number field, or cut it with the "integer" transform`, value.Text(number))
 	}
 	return number, err
 }

@@ -117,7 +117,7 @@ func kindOf(v any) string {
 		return "string"
 	case bool:
 		return "boolean"
-	case float64, value.BigInt:
+	case float64, value.LongNumber:
 		return "number"
 	case *value.Object:
 		return "object"

@@ -55,6 +55,9 @@ func length(a []any) (any, error) {
 func round(a []any) (any, error) {
 	number := asNumber(a[0])
 	digits, _ := value.Float(asNumber(a[1]))
+	if long, ok := number.(value.LongNumber); ok {
+		return long.Round(int(max(0, min(digits, float64(len(long)))))), nil
+	}
 	if _, ok := number.(float64); !ok {
 		return number, nil
 	}

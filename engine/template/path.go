@@ -40,13 +40,42 @@ func (p Path) In(scope Scope) (any, error) {
 }
 
 // From walks the path from a value. What is not there is missing; only reading a document can fail.
-func (p Path) From(v any) (_ any, err error) {
-	for _, name := range p {
-		if v, err = value.Member(v, name); v == nil || err != nil {
-			return nil, err
+func (p Path) From(v any) (any, error) {
+	if len(p) == 0 {
+		return v, nil
+	}
+	if found, err := p[1:].below(v, p[0]); found != nil || err != nil {
+		return found, err
+	}
+	return p.fromDottedKey(v)
+}
+
+func (p Path) below(v any, name string) (any, error) {
+	member, err := value.Member(v, name)
+	if member == nil || err != nil {
+		return nil, err
+	}
+	return p.From(member)
+}
+
+// fromDottedKey takes the first names together for one key that has dots, as the header "Art. No." has.
+func (p Path) fromDottedKey(v any) (any, error) {
+	object, ok := value.Plain(v).(*value.Object)
+	if !ok {
+		return nil, nil
+	}
+	for end := 1; end <= len(p); end++ {
+		joined := strings.Join(p[:end], ".")
+		for _, key := range [...]string{joined, joined + "."} {
+			if key == p[0] || !object.Has(key) {
+				continue
+			}
+			if found, err := p[end:].below(v, key); found != nil || err != nil {
+				return found, err
+			}
 		}
 	}
-	return v, nil
+	return nil, nil
 }
 
 // AsSubtraction gives n - 1 for a path such as n-1, and "" for one that does not end so.

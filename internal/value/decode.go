@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -25,7 +24,7 @@ func (e *SyntaxError) Error() string {
 // Is makes a syntax error a [fault.ErrFormat].
 func (e *SyntaxError) Is(target error) bool { return target == fault.ErrFormat }
 
-// ParseJSON reads strict JSON, keeping key order and every digit of an integer.
+// ParseJSON reads strict JSON, keeping key order and every digit of a number.
 // Of two equal keys the later value wins. The strings of the result share text's memory.
 func ParseJSON(text string) (any, error) {
 	d := decoder{text: text}
@@ -230,20 +229,4 @@ func (d *decoder) number() (any, error) {
 		return nil, d.fail("this number is too large")
 	}
 	return number, nil
-}
-
-// ParseNumber reads a plain decimal literal as a float64 or, if it is an integer beyond 2^53, a BigInt.
-func ParseNumber(literal string) (any, bool) {
-	f, err := strconv.ParseFloat(literal, 64)
-	if f >= 1<<53 || f <= -(1<<53) {
-		digits, negative := strings.CutPrefix(literal, "-")
-		if strings.Trim(digits, "0123456789") == "" {
-			digits = strings.TrimLeft(digits, "0")
-			if negative {
-				digits = "-" + digits
-			}
-			return BigInt(digits), true
-		}
-	}
-	return f, err == nil
 }

@@ -20,7 +20,7 @@ func (o *Object) MarshalJSON() ([]byte, error) { return AppendJSON(nil, o) }
 func (Null) MarshalJSON() ([]byte, error) { return []byte("null"), nil }
 
 // MarshalJSON writes every digit.
-func (b BigInt) MarshalJSON() ([]byte, error) { return []byte(b), nil }
+func (b LongNumber) MarshalJSON() ([]byte, error) { return []byte(b), nil }
 
 // MarshalJSON writes the value without its source.
 func (s *Sourced) MarshalJSON() ([]byte, error) { return AppendJSON(nil, s.Value) }
@@ -39,7 +39,7 @@ func AppendJSON(dst []byte, v any) ([]byte, error) {
 		return append(dst, "null"...), nil
 	case bool:
 		return strconv.AppendBool(dst, v), nil
-	case BigInt:
+	case LongNumber:
 		return append(dst, v...), nil
 	case Instant:
 		return AppendQuoted(dst, Text(v)), nil

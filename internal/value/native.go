@@ -12,7 +12,7 @@ func FromGo(v any) (any, error) {
 	switch v := v.(type) {
 	case nil:
 		return Null{}, nil
-	case Null, bool, float64, string, BigInt, Instant, *Object, *Sourced, Seq, Handle:
+	case Null, bool, float64, string, LongNumber, Instant, *Object, *Sourced, Seq, Handle:
 		return v, nil
 	case time.Time:
 		return Instant{v}, nil
@@ -27,13 +27,13 @@ func FromGo(v any) (any, error) {
 }
 
 // ToGo turns a recipe value into what encoding/json would give: nil, bool, float64, string, []any
-// and map[string]any. A BigInt is a json.Number and an Instant a time.Time.
+// and map[string]any. A LongNumber is a json.Number and an Instant a time.Time.
 func ToGo(v any) (any, error) {
 	v, err := Resolve(v)
 	switch v := v.(type) {
 	case Null:
 		return nil, nil
-	case BigInt:
+	case LongNumber:
 		return json.Number(v), nil
 	case Instant:
 		return v.Time, nil

@@ -14,7 +14,7 @@ func Float(v any) (f float64, ok bool) {
 	switch v := Plain(v).(type) {
 	case float64:
 		return v, true
-	case BigInt:
+	case LongNumber:
 		f, _ = strconv.ParseFloat(string(v), 64)
 		return f, true
 	}
@@ -25,7 +25,7 @@ func Float(v any) (f float64, ok bool) {
 // or text that is a JavaScript numeric literal. Anything else gives missing.
 func AsNumber(v any) any {
 	switch plain := Plain(v).(type) {
-	case float64, BigInt:
+	case float64, LongNumber:
 		return plain
 	case bool:
 		if plain {
@@ -51,6 +51,72 @@ func numericLiteral(text string) any {
 		return n
 	}
 	return nil
+}
+
+// sureDigits is how many digits any float64 keeps.
+const sureDigits = 15
+
+// ParseNumber reads a decimal literal as a float64 or, if that would lose digits, a LongNumber.
+// One with an exponent is always a float64.
+func ParseNumber(literal string) (any, bool) {
+	f, err := strconv.ParseFloat(literal, 64)
+	if len(literal) <= sureDigits {
+		return f, err == nil
+	}
+	unsigned, negative := strings.CutPrefix(literal, "-")
+	whole, fraction, _ := strings.Cut(strings.TrimPrefix(unsigned, "+"), ".")
+	if !allDigits(whole) || !allDigits(fraction) {
+		return f, err == nil
+	}
+	digits := cmp.Or(strings.TrimLeft(whole, "0"), "0")
+	if fraction = strings.TrimRight(fraction, "0"); fraction != "" {
+		digits += "." + fraction
+	}
+	if fraction == "" && math.Abs(f) < 1<<53 || fraction != "" && spells(digits, len(fraction), math.Abs(f)) {
+		return f, true
+	}
+	if negative {
+		digits = "-" + digits
+	}
+	return LongNumber(digits), true
+}
+
+func allDigits(text string) bool {
+	return !strings.ContainsFunc(text, func(r rune) bool { return r < '0' || r > '9' })
+}
+
+// spells reports whether a decimal is f itself, or the noise of printing a short f in full: 4.4000000000000004.
+func spells(digits string, places int, f float64) bool {
+	const printedDigits = 17
+	var buffer [32]byte
+	shortest := string(strconv.AppendFloat(buffer[:0], f, 'f', -1, 64))
+	return shortest == digits || significant(shortest) <= sureDigits && significant(digits) <= printedDigits &&
+		strconv.FormatFloat(f, 'f', places, 64) == digits
+}
+
+func significant(digits string) int {
+	digits = strings.TrimLeft(digits, "0.")
+	return len(digits) - strings.Count(digits, ".")
+}
+
+// IsWhole reports whether n has no fraction.
+func (n LongNumber) IsWhole() bool { return !strings.Contains(string(n), ".") }
+
+// Trunc cuts n toward zero.
+func (n LongNumber) Trunc() any {
+	digits, _, _ := strings.Cut(string(n), ".")
+	whole, _ := ParseNumber(digits)
+	return whole
+}
+
+// Round gives n with at most so many decimals.
+func (n LongNumber) Round(places int) any {
+	exact, ok := new(big.Rat).SetString(string(n))
+	if !ok {
+		return n
+	}
+	rounded, _ := ParseNumber(exact.FloatString(places))
+	return rounded
 }
 
 // Calculate applies + - * / or % to two numbers. It works in decimals, so 0.1 + 0.2 is 0.3,
@@ -107,10 +173,10 @@ func decimal(f float64) (digits, unit float64) {
 	return 0, 0
 }
 
-// bigPair gives two integers in full when at least one is a BigInt, and otherwise nil.
+// bigPair gives two integers in full when at least one is a LongNumber, and otherwise nil.
 func bigPair(a, b any) (i, j *big.Int) {
-	_, bigA := Plain(a).(BigInt)
-	_, bigB := Plain(b).(BigInt)
+	_, bigA := Plain(a).(LongNumber)
+	_, bigB := Plain(b).(LongNumber)
 	if !bigA && !bigB {
 		return nil, nil
 	}

@@ -5,7 +5,7 @@
 //	nil       missing, which is not the same as null
 //	Null      JSON null
 //	bool, float64, string
-//	BigInt    an integer that a float64 cannot hold
+//	LongNumber  a number with more digits than a float64 holds
 //	[]any     a list
 //	*Object   an object that keeps its key order
 //	Instant   a moment, made by the date transform
@@ -25,8 +25,9 @@ import (
 // Null is JSON null.
 type Null struct{}
 
-// BigInt is an integer beyond 2^53, as its decimal digits.
-type BigInt string
+// LongNumber is an integer beyond 2^53, or a decimal that a float64 would round, as its digits.
+// Arithmetic on such an integer is exact; a decimal takes part as the nearest float64.
+type LongNumber string
 
 // Instant is a moment. Its location is the zone in which its day is counted.
 type Instant struct{ time.Time }

@@ -160,7 +160,7 @@ func ScalarText(v any) string {
 // IsScalar reports whether v is text, a number or a boolean.
 func IsScalar(v any) bool {
 	switch Plain(v).(type) {
-	case string, float64, BigInt, bool:
+	case string, float64, LongNumber, bool:
 		return true
 	}
 	return false
@@ -175,7 +175,7 @@ func KindOf(v any) string {
 		return "null"
 	case string:
 		return "string"
-	case float64, BigInt:
+	case float64, LongNumber:
 		return "number"
 	case bool:
 		return "boolean"

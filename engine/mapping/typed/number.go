@@ -10,7 +10,7 @@ import (
 	"github.com/ocw-doc/ocw-doc/internal/value"
 )
 
-// Number reads the one number in a text, as a float64 or a value.BigInt. Words and symbols around it are
+// Number reads the one number in a text, as a float64 or a value.LongNumber. Words and symbols around it are
 // passed over, except those that give it a sign or a scale.
 func Number(text string, o Options) (any, error) {
 	if isPlainNumber(text, o) {

@@ -23,6 +23,7 @@ type parquetGrid struct {
 	columns []*mapping.Field
 	writer  *parquet.GenericWriter[any]
 	values  parquet.Row
+	rounded int
 }
 
 func newParquet(file *os.File) sink.Sink {
@@ -75,7 +76,7 @@ func (p *parquetGrid) row(cells []any) error {
 			p.values = append(p.values, parquet.NullValue().Level(0, 0, i))
 			continue
 		}
-		v, fits := parquetValue(p.columns[i], cell)
+		v, fits := p.value(p.columns[i], cell)
 		if !fits {
 			return fmt.Errorf("%s: %s does not fit a Parquet column of %s; make the field a string", p.columns[i].Name, cellJSON(cell), p.columns[i].Type)
 		}
@@ -85,16 +86,20 @@ func (p *parquetGrid) row(cells []any) error {
 	return err
 }
 
-func parquetValue(column *mapping.Field, cell any) (_ parquet.Value, fits bool) {
+func (p *parquetGrid) value(column *mapping.Field, cell any) (_ parquet.Value, fits bool) {
 	number, isFloat := cell.(float64)
 	switch column.Type {
 	case "integer":
-		if digits, ok := cell.(value.BigInt); ok {
+		if digits, ok := cell.(value.LongNumber); ok {
 			n, err := strconv.ParseInt(string(digits), 10, 64)
 			return parquet.Int64Value(n), err == nil
 		}
 		return parquet.Int64Value(int64(number)), isFloat && number == math.Trunc(number) && math.Abs(number) < math.MaxInt64
 	case "number":
+		if digits, ok := cell.(value.LongNumber); ok && !digits.IsWhole() {
+			number, isFloat = value.Float(digits)
+			p.rounded++
+		}
 		return parquet.DoubleValue(number), isFloat
 	case "boolean":
 		truth, ok := cell.(bool)
@@ -112,4 +117,9 @@ func parquetValue(column *mapping.Field, cell any) (_ parquet.Value, fits bool) 
 	return parquet.ByteArrayValue([]byte(cellText(cell))), true
 }
 
-func (p *parquetGrid) end() ([]string, error) { return nil, p.writer.Close() }
+func (p *parquetGrid) end() (notes []string, err error) {
+	if p.rounded > 0 {
+		notes = append(notes, fmt.Sprintf("%d numbers have more digits than a Parquet double, and are rounded; a string field keeps them", p.rounded))
+	}
+	return notes, p.writer.Close()
+}

@@ -56,7 +56,7 @@ func (s *sqliteGrid) begin(output *mapping.Output, columns []*mapping.Field) (er
 
 func (s *sqliteGrid) row(cells []any) error {
 	for i, cell := range cells {
-		digits, big := cell.(value.BigInt)
+		digits, big := cell.(value.LongNumber)
 		switch {
 		case cell == nil:
 		case holdsJSON(s.columns[i]):

@@ -111,7 +111,7 @@ func holdsJSON(field *mapping.Field) bool {
 
 func isNumber(cell any) bool {
 	switch cell.(type) {
-	case float64, value.BigInt:
+	case float64, value.LongNumber:
 		return true
 	}
 	return false

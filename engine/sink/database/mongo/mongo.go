@@ -88,7 +88,7 @@ func typed(v any, fieldType string) any {
 		if fieldType != "number" && v == math.Trunc(v) && math.Abs(v) <= 1<<53 {
 			return int64(v)
 		}
-	case value.BigInt:
+	case value.LongNumber:
 		if n, err := strconv.ParseInt(string(v), 10, 64); err == nil {
 			return n
 		}
