@@ -79,7 +79,7 @@ func (f *crawlFlags) run(cmd *cobra.Command, urls []string, plan func(*crawl.Pla
 		return err
 	}
 	plan(&options.Plan, load)
-	if err := cmp.Or(options.Plan.Check(), f.checkOutput()); err != nil {
+	if err := cmp.Or(options.Check(), f.checkOutput()); err != nil {
 		return usageError{err}
 	}
 	notices := newNotices(console, f.engine.trace, options.MaxPages)

@@ -55,9 +55,9 @@ func portOf(normal string) string {
 }
 
 // Restricted reports whether some addresses are refused, so that a browser must ask about each.
-func (c *Client) Restricted() bool {
-	return len(c.hosts) > 0 || c.config.RefusePrivate || c.config.Fence != nil
-}
+func (c *Client) Restricted() bool { return c.limitsHosts() || c.config.Fence != nil }
+
+func (c *Client) limitsHosts() bool { return len(c.hosts) > 0 || c.config.RefusePrivate }
 
 // Fence gives the bounds on local files, or nil.
 func (c *Client) Fence() *Fence { return c.config.Fence }

@@ -80,7 +80,7 @@ func (s *Session) build(ctx context.Context, request *Request, home bool) (*http
 	if outgoing.Header, err = s.headerFor(request, outgoing.URL, home); err != nil {
 		return nil, err
 	}
-	if host := outgoing.Header["Host"]; host != nil && !s.run.client.Restricted() { // a proxy would go where this header says
+	if host := outgoing.Header["Host"]; host != nil && !s.run.client.limitsHosts() { // a proxy would go where this header says
 		outgoing.Host = host[0]
 	}
 	if request.Once {

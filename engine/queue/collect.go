@@ -2,6 +2,7 @@ package queue
 
 import (
 	"context"
+	"errors"
 	"io"
 	"sync"
 	"sync/atomic"
@@ -10,6 +11,7 @@ import (
 	"github.com/nats-io/nats.go"
 
 	"github.com/ocw-doc/ocw-doc/engine/fetch"
+	"github.com/ocw-doc/ocw-doc/internal/fault"
 )
 
 const (
@@ -36,7 +38,9 @@ type Collector struct {
 // Collect starts to follow the job. The caller closes the collector.
 func (j *Job) Collect(ctx context.Context) (c *Collector, err error) {
 	c = &Collector{Spec: &Spec{}, job: j, waiters: map[string]chan struct{}{}}
-	if err := j.load(ctx, specKey, c.Spec); err != nil {
+	if err := j.load(ctx, specKey, c.Spec); errors.Is(err, errNotYet) && j.State != Open {
+		return nil, fault.New("", "repeat its submit", "the submission of the job %s broke off", j.Name)
+	} else if err != nil {
 		return nil, err
 	}
 	if c.news, err = j.queue.conn.Subscribe(j.doneSubject(), c.hear); err != nil {
@@ -89,7 +93,13 @@ func (c *Collector) watch() {
 func (c *Collector) explainWait(now *Job, long bool) {
 	q := c.job.queue
 	status, err := c.job.Status(c.alive)
-	if err != nil || status.Leased > 0 {
+	if err != nil {
+		return
+	}
+	if status.Leased > 0 { // the workers may have results that they cannot store
+		if _, err := q.js.PublishMsg(c.alive, newMessage(c.job.store.prefix+probeKey, nil)); isFull(err) {
+			q.sayFull()
+		}
 		return
 	}
 	var refusal string

@@ -78,6 +78,8 @@ func TestAJobHasOnlyWhatItsWorkerLends(t *testing.T) {
 	drain := r.work(engine.Options{})
 	testenv.Has(t, outcome(must(r.collectFiles(r.submitFiles("file", readPrivate, options)))), "--allow-path", "!of the worker")
 	testenv.Has(t, outcome(must(r.collectFiles(r.submitFiles("env", readEnv, options)))), "env.PATH, which is not allowed")
+	loadState := recipes(`"session": {"storageStatePath": "state.json"}, `, readStart, `{"type": "request", "url": "`+testsite.New(t, nil).URL+`"}`)
+	testenv.Has(t, outcome(must(r.collectFiles(r.submitFiles("state", loadState, options)))), "may not use the worker's file state.json")
 
 	paths := must(r.SubmitFiles(r.ctx, "paths", recipes("", readStart), FileOptions{Options: options, PathsOnly: true})).Job
 	r.collector(paths)
@@ -152,6 +154,11 @@ func TestNothingIsLostToAFullOrAbsentServer(t *testing.T) {
 	testenv.Has(t, err, "is full", "repeat this command")
 
 	r.work(engine.Options{})
+	r.untilSaid("waiting for room")
+	r.mu.Lock()
+	r.said.Reset() // the worker says it once a minute
+	r.mu.Unlock()
+	r.collector(must(r.Job(r.ctx, "j")))
 	r.untilSaid("waiting for room")
 	impatient := r.connect(Options{Patience: 1})
 	r.server.Kill()

@@ -56,6 +56,7 @@ const (
 	specKey     = "spec"
 	manifestKey = "manifest"
 	refusalKey  = "refusal"
+	probeKey    = "probe"
 	leasesName  = "workers"
 )
 

@@ -41,7 +41,7 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 		case ctx.Err() != nil:
 			return context.Cause(ctx)
 		case isFull(err) && endless:
-			q.sayRarely("waiting for room: the queue at " + q.address + " is full")
+			q.sayFull()
 		case isFull(err):
 			return fault.New("", "delete finished jobs or give the server more room, then repeat this command, which carries on",
 				"the queue at %s is full (%w)", q.address, err)
@@ -49,7 +49,7 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 			return err
 		case !endless && time.Since(began) > q.options.Patience:
 			return fault.New("", "repeat this command when it is back, or raise --queue-wait",
-				"the queue at %s has been away for %s (%v)", q.address, q.options.Patience, err)
+				"the queue at %s has been away for %s (%w)", q.address, q.options.Patience, err)
 		case time.Since(began) > quietFor:
 			q.sayRarely("waiting for the queue at " + q.address)
 		}
@@ -57,6 +57,8 @@ func (q *Queue) persist(ctx context.Context, request func(context.Context) error
 	}
 	return context.Cause(ctx)
 }
+
+func (q *Queue) sayFull() { q.sayRarely("waiting for room: the queue at " + q.address + " is full") }
 
 // Codes of the server's that the client has no names for.
 const (
