@@ -56,8 +56,9 @@ func traceRun(t *testing.T, set *engine.Set, options engine.Options) (run httpRu
 // holdsInOrder checks that the parts occur in order. One that starts with ! must not occur at all.
 func holdsInOrder(t *testing.T, text string, parts ...string) {
 	t.Helper()
-	rest, found := text, true
+	rest := text
 	for _, part := range parts {
+		var found bool
 		if lacked, negated := strings.CutPrefix(part, "!"); negated {
 			found = !strings.Contains(text, lacked)
 		} else {

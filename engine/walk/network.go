@@ -51,7 +51,7 @@ func (w *Walk) connect(ctx context.Context) (err error) {
 	}
 	w.trustRecipe()
 	n.run, err = w.Options.Network.Open(context.WithValue(ctx, walkKey{}, w), fetch.RunOptions{
-		RecipeID: w.Recipe.ID, Session: w.Recipe.Session(), Limits: w.Recipe.Limits(), Trusts: n.trusted.Has, Report: w.Session.report,
+		RecipeID: w.Recipe.ID, Session: w.Recipe.Session(), Limits: w.Recipe.Limits(), Trusts: n.trusted.Has, Report: w.report,
 		Prepare: func(ctx context.Context, session *fetch.Session) error {
 			return ctx.Value(walkKey{}).(*Walk).prepare(ctx, session)
 		},
