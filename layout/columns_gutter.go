@@ -19,9 +19,15 @@ type gutter struct {
 	x    float64
 }
 
+// crossedBy reports whether the gutter would cut a cell of a row, or part a hanging number from its text.
 func (g gutter) crossedBy(r int) bool {
-	before, _ := cellsAround(g.rows[r].Cells, g.x)
-	return len(before) > 0 && before[len(before)-1].X1 > g.x-1
+	before, after := cellsAround(g.rows[r].Cells, g.x)
+	if len(before) == 0 {
+		return false
+	}
+	last := &before[len(before)-1]
+	return last.X1 > g.x-1 || len(after) > 0 && after[0].X0-last.X1 < 4*last.Height() && isMarkerCell(last) &&
+		(len(before) == 1 || last.X0-before[len(before)-2].X1 > 1.5*last.Height())
 }
 
 func (g gutter) longestCut() columnCut {

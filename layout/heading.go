@@ -23,6 +23,7 @@ type heading struct {
 	level       int // as the document states it, or 0
 	look        look
 	indent      float64
+	cites       bool // a second number follows its own, as in "3.5 (b)"
 	stop        bool // no heading, but the start of a signature block
 
 	prev, next *heading // in its sequence
@@ -82,7 +83,10 @@ func proposeHeadings(body []paragraph) []*heading {
 				break
 			}
 			// A first sub-clause may run in: "2. Fees. (a) The Customer pays".
-			if h = r.numberedAt(i, h.body-body[i].start); h != nil && (h.marker.Bare || h.marker.Last() != 1 && h.marker.Other.Path[0] != 1) {
+			if h = r.numberedAt(i, h.body-body[i].start); h != nil && h.marker.Other.Path[0] == 1 {
+				h.marker.Number, h.marker.Other = h.marker.Other, numbering.Number{}
+			}
+			if h != nil && (h.marker.Bare || h.marker.Last() != 1) {
 				break
 			}
 		}
@@ -129,6 +133,7 @@ func (r headingReader) numberedAt(i, from int) *heading {
 		return nil
 	}
 	h := r.newHeading(i, from)
+	h.cites = strings.HasPrefix(rest, "(")
 	h.marker, h.number, h.body = marker, strings.TrimRight(p.shown[from:from+marker.End], " .:,"), p.start+at
 	if rest == "" {
 		r.titleBelow(h)
@@ -172,7 +177,7 @@ func (r headingReader) unnumberedAt(i int) *heading {
 	if p.Number != "" {
 		return nil
 	}
-	if r.titleAt(&h, i, 0); !h.titled() || isCompanyName(h.title) || len(h.title) < 4 && isMinorWord(strings.ToLower(h.title)) || isSigningLabel(p.shown) || p.shown[0] == '[' {
+	if r.titleAt(&h, i, 0); !h.titled() || isCompanyName(h.title) || len(h.title) < 4 && isMinorWord(strings.ToLower(h.title)) || isSigningLabel(p.shown) || isAddressLabel(p.shown) || p.shown[0] == '[' {
 		return nil
 	}
 	if h.ownLine && r.standsAsHeading(&h) || !h.ownLine && leadsParagraph(&h, p) {
@@ -196,12 +201,14 @@ func (r headingReader) standsAsHeading(h *heading) bool {
 	afterStop := h.first == 0 || endsItem(r.body[h.first-1].shown) && closingMark(r.body[h.first-1].shown) != ':' && !isCompanyName(r.body[h.first-1].shown)
 	beforeText := h.first+1 < len(r.body) && (len(r.body[h.first+1].shown) > 60 || r.body[h.first+1].markerAt(0).End > 0)
 	switch {
+	case afterStop && namesAnnex(h.title):
+		return true
 	case h.look.style&(Bold|Underlined) != 0:
 		return afterStop || beforeText || h.look.capitals && h.look.center
 	case h.look.capitals:
 		return (afterStop || beforeText) && (closingMark(p.shown) != '.' || wordCount(p.shown) < 5)
 	}
-	return afterStop && beforeText && wordCount(p.shown) <= 6 && !endsItem(p.shown) && isTitleCase(p.shown)
+	return afterStop && beforeText && wordCount(p.shown) <= 6 && !endsItem(p.shown) && (isTitleCase(p.shown) || r.body[h.first+1].markerAt(0).Depth > 1 && p.Indent <= r.body[h.first+1].Indent)
 }
 
 // leadsParagraph tells a title that runs in from a label before its value.
@@ -214,6 +221,22 @@ func leadsParagraph(h *heading, p *paragraph) bool {
 		return strings.ContainsAny(between, ".:-–—\n") && wordCount(h.title) <= 10
 	}
 	return strings.Contains(between, ".") && wordCount(h.title) <= 5 && len(lastWord(h.title)) > 3 && isTitleCase(h.title) && !strings.Contains(h.title, ":")
+}
+
+// isAddressLabel knows the lines that say whose address follows, in a clause about notices.
+func isAddressLabel(text string) bool {
+	return opensWithAny(text, "if to ", "with a copy", "with copies", "with copy", "copy to", "attn", "attention:", "in the presence of", "in the case of ") ||
+		opensWithAny(text, "to ", "for ") && strings.HasSuffix(text, ":")
+}
+
+// namesAnnex knows the title of a schedule that has no number: "Appendix", "THE SCHEDULE", "Addendum to the Lease".
+func namesAnnex(title string) bool {
+	if opensWithAny(title, "the ") {
+		title = title[len("the "):]
+	}
+	word, rest, _ := strings.Cut(title, " ")
+	word, labels := strings.CutSuffix(word, ":")
+	return len(word) > 4 && (rest == "" || labels && isCapitals(word) || opensWithAny(rest, "to ", "- ", "– ")) && numbering.NamesAnnex(word)
 }
 
 func isCompanyName(text string) bool {

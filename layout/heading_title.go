@@ -92,11 +92,15 @@ func (r headingReader) isTitle(i, at int) bool {
 		return true
 	}
 	// A title in small letters is known only by the text that it heads.
-	if wordCount(text) > 10 || hasVerb(text) || i+1 == len(r.body) || endsSentence(text) && wordCount(text) > 5 ||
+	own := p.markerAt(0)
+	if wordCount(text) > 10 && own.Rank == numbering.NoKeyword || hasVerb(text) || i+1 == len(r.body) || endsSentence(text) && wordCount(text) > 5 ||
 		closingMark(text) == ':' && wordCount(text) > 2 {
 		return false
 	}
-	next, own := r.body[i+1].markerAt(0), p.markerAt(0)
+	next := r.body[i+1].markerAt(0)
+	if own.End == 0 && next.Depth > 1 && wordCount(text) <= 6 && !endsItem(text) {
+		return true
+	}
 	return next.End == 0 && len(r.body[i+1].shown) > 60 || next.End > 0 && (next.Under(own.Number) || next.Last() == 1 && next.Alphabet != own.Alphabet)
 }
 

@@ -156,10 +156,19 @@ func appendColumn(lines []textLine, page int, rows []Row, standIns map[Box]*Tabl
 			}
 			continue
 		}
+		if len(lines) > first && line.numbers(&lines[len(lines)-1]) {
+			lines[len(lines)-1] = newTextLine(page, slices.Concat(line.cells, lines[len(lines)-1].cells), 0)
+			continue
+		}
 		lines = append(lines, line)
 	}
 	measureEdges(lines[first:])
 	return lines
+}
+
+// numbers reports whether a line is only the number of the one above, and was set a little too low.
+func (l *textLine) numbers(above *textLine) bool {
+	return len(l.cells) == 1 && above.y-l.y < 0.8*l.size && l.x1 < above.x0 && above.table == nil && isMarkerCell(&l.cells[0])
 }
 
 // isDashes reports whether a row is a typewriter's underlining.
@@ -184,6 +193,7 @@ func measureEdges(lines []textLine) {
 			wraps++
 		}
 	}
+	margin := typedMargin(lines)
 	for from := 0; from < len(lines); {
 		to, reach := from+1, lines[from].x1
 		for ; to < len(lines) && lines[to-1].floor-lines[to].y < 1.7*lines[to].size; to++ {
@@ -195,12 +205,29 @@ func measureEdges(lines []textLine) {
 			if reach-line.x0 > 24*line.size && (to-from > 2 || right-reach < 0.2*(right-left)) { // too wide for an address
 				line.reach = reach
 			}
+			line.reach = min(line.reach, margin)
 			if line.tabular && reach-line.x1 < line.size/2 && isJustified(lines[from:to], i-from) {
 				line.tabular, line.stretched = false, true
 			}
 		}
 		from = to
 	}
+}
+
+// typedMargin gives the edge at which typewritten lines usually wrap. Nothing reflows such text,
+// so a line that was added to later may run far past it.
+func typedMargin(lines []textLine) float64 {
+	var ends []float64
+	for i := 1; i < len(lines); i++ {
+		if lines[i].firstStyle()&Monospace != 0 && opensLower(lines[i].firstText()) {
+			ends = append(ends, lines[i-1].x1)
+		}
+	}
+	if len(ends) < 5 {
+		return math.Inf(1)
+	}
+	slices.Sort(ends)
+	return ends[len(ends)*3/4] + 2*lines[0].size
 }
 
 // isJustified reports whether a line with wide gaps, which reaches the right edge of its stack, is part of a paragraph:

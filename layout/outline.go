@@ -124,7 +124,7 @@ func (n *nester) closeFrom(depth, end int) {
 	if depth == len(n.open) {
 		return
 	}
-	for i := n.at(end - 1); i > 0 && n.paragraphs[i].Role == RoleNote; i-- { // the foot of a page that the section merely ended on
+	for i := n.at(end - 1); i > 0 && (n.paragraphs[i].Role == RoleNote || isPageNotice(n.paragraphs[i].shown)); i-- { // the foot of a page that the section merely ended on
 		end = n.paragraphs[i].start
 	}
 	for _, s := range n.open[depth:] {
@@ -240,6 +240,9 @@ func (n *nester) depthOfUnnumbered(h, following *heading) int {
 	floor := 1 + n.innermost(func(o *heading) bool {
 		return o.level > 0 || (o.goesOn() && (o.titled() || !h.look.styled()) || o.isAnnex()) && !h.look.larger(o.look)
 	})
+	if top := len(n.open) - 1; top >= 0 && n.introduces(n.open[top].head, h) {
+		return top + 1
+	}
 	if n.groups(h, following) {
 		if depth := n.innermost(func(o *heading) bool { return o == following.prev }); depth >= 0 {
 			if depth > 0 && n.open[depth-1].head.ownLine && !n.open[depth-1].head.numbered() && n.open[depth-1].head.look.same(h.look) {
@@ -251,11 +254,25 @@ func (n *nester) depthOfUnnumbered(h, following *heading) int {
 	if twin := n.innermost(func(o *heading) bool { return !o.numbered() && o.ownLine == h.ownLine && o.look.same(h.look) }); twin >= floor {
 		return twin
 	}
+	inSequence := floor > 0 && n.open[floor-1].head.goesOn() && !n.open[floor-1].head.isAnnex()
+	if last := slices.IndexFunc(n.open[floor:], func(s *Section) bool { return s.Number != "" }); last >= 0 && !inSequence && h.followsTheTerms(following) {
+		return floor + last
+	}
 	depth := len(n.open)
-	for depth > floor && h.outranks(n.open[depth-1].head, floor > 0 && n.open[floor-1].head.goesOn() && !n.open[floor-1].head.isAnnex()) {
+	for depth > floor && h.outranks(n.open[depth-1].head, inSequence) {
 		depth--
 	}
 	return depth
+}
+
+// introduces reports whether a clause announces, with a colon, what an unnumbered heading stands over.
+func (n *nester) introduces(o, h *heading) bool {
+	return o.numbered() && o.titled() && o.weight() >= 3 && !o.isAnnex() && !h.look.larger(o.look) && closingMark(n.paragraphs[h.first-1].shown) == ':'
+}
+
+// followsTheTerms reports whether an unnumbered heading is that of a schedule or of the signatures, which no clause holds.
+func (h *heading) followsTheTerms(following *heading) bool {
+	return h.ownLine && (namesAnnex(h.title) || namesSignatures(h.title) || following != nil && following.stop && following.first == h.last+1)
 }
 
 // groups reports whether an unnumbered heading stands over the next clauses of a sequence, and is not the last line of the one before.

@@ -67,6 +67,7 @@ func markPageLeaders(body []paragraph, listed []bool) {
 	for i := range body {
 		page, dotted := leadsToPage(body[i].shown)
 		if page == 0 || body[i].Table != nil {
+			listed[i] = i > 0 && listed[i-1] && containsAny(body[i].shown, "......", ". . . .")
 			continue
 		}
 		listed[i] = dotted

@@ -24,6 +24,7 @@ type sequencer struct {
 func linkSequences(headings []*heading) {
 	var s sequencer
 	for i, h := range headings {
+		h.dropped = h.dropped || h.cites && slices.ContainsFunc(s.open, func(o *heading) bool { return h.marker.Depth > 1 && h.marker.After(o.marker.Number) == 0 })
 		if h.numbered() && !h.dropped {
 			settleNumeral(h, headings[i+1:])
 			s.place(h)

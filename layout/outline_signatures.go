@@ -3,6 +3,8 @@ package layout
 import (
 	"slices"
 	"strings"
+
+	"github.com/ocw-doc/ocw-doc/layout/internal/numbering"
 )
 
 // addSignatureBlocks puts a stop where each signature block starts, and drops the names in it that looked like headings.
@@ -31,6 +33,9 @@ func addSignatureBlocks(body []paragraph, headings []*heading) []*heading {
 		for !formula && from > 0 && i-from < 6 && isName(from-1) && isShort(from-1) {
 			from--
 		}
+		if from > 1 && starts[from-1] == nil && (starts[from-2] == nil || !starts[from-2].ownLine) && leadsToSignatures(body[from-1].shown) {
+			from--
+		}
 		for i+1 < len(body) && isName(i+1) && (isShort(i+1) || holdsSignature(&body[i+1]) || opensTestimonium(body[i+1].shown)) {
 			i++
 		}
@@ -42,36 +47,80 @@ func addSignatureBlocks(body []paragraph, headings []*heading) []*heading {
 		}
 		headings = append(headings, &heading{first: from, last: from, start: body[from].start, stop: true})
 	}
+	if from := namesAtTheEnd(body); from > 0 && len(headings) == count && count > 1 && headings[count-1].first < from {
+		headings = append(headings, &heading{first: from, last: from, start: body[from].start, stop: true})
+	}
 	if len(headings) > count {
 		slices.SortStableFunc(headings, func(a, b *heading) int { return a.start - b.start })
 	}
 	return headings
 }
 
+// namesAtTheEnd finds what is left of a signature block that was a picture: the names of companies after the last full stop.
+func namesAtTheEnd(body []paragraph) int {
+	for i := len(body) - 1; i > 0 && len(body[i].shown) < 100; i-- {
+		if before := body[i-1].shown; len(before) > 60 && closingMark(before) == '.' && !isCompanyName(before) {
+			if name, _, _ := strings.Cut(body[i].shown, "\t"); isCompanyName(name) || isCapitals(name) && isCompanyName("a "+lastWord(name)) {
+				return i
+			}
+			break
+		}
+	}
+	return 0
+}
+
+// isPageNotice knows a line that says only that the page, or the text, ends here.
+func isPageNotice(text string) bool {
+	bare := strings.TrimLeft(text, "[(<{*-–— ")
+	if len(text) > 160 || opensWithAny(bare, "no further text", "no text ", "end of agreement", "end of text", "end of terms", "end of document") {
+		return len(text) <= 160
+	}
+	if !containsAny(bare, "lank", "LANK", "ignature", "IGNATURE") ||
+		len(bare) == len(text) && !isTitleCase(bare) && !opensWithAny(bare, "signature", "remainder", "the remainder", "rest of", "the rest of", "balance of", "this page", "this space") {
+		return false
+	}
+	bare = strings.ToLower(bare)
+	return !containsAny(bare, " shall ", " may ") && numbering.Parse(text).End == 0 &&
+		(containsAny(bare, "page", "space") && strings.Contains(bare, "blank") || strings.Contains(bare, "signature") && containsAny(bare, "signature page", "signatures on", "follow", "appear", "next"))
+}
+
 // opensTestimonium knows the formulas that close the terms of an agreement.
 func opensTestimonium(text string) bool {
-	if bare := strings.TrimLeft(text, "[(*-–— "); len(text) < 160 &&
-		opensWithAny(bare, "signature page", "signatures follow", "signatures on", "signatures appear", "signatures to follow", "signatures begin",
-			"remainder of page", "remainder of this page", "remainder of the page", "the remainder of this page", "rest of page", "balance of page",
-			"no further text", "end of agreement") {
+	if isPageNotice(text) || asksToCountersign(text) {
 		return true
 	}
-	if len(text) < 240 && opensWithAny(text, "this ", "the parties ", "each party has", "each of the parties has") && recordsSigning(strings.ToLower(text)) {
+	if len(text) < 240 && opensWithAny(text, "this ", "the parties ", "the undersigned ", "wherefore", "each party has", "each of the parties has") && recordsSigning(strings.ToLower(text)) {
 		return true
 	}
-	return opensWithAny(text, "in witness", "as witness", "witness the following", "witness our", "in testimony whereof", "signed by", "signed for", "signed on behalf",
-		"signed and delivered", "signed as a deed", "executed as", "executed by", "executed on", "executed this", "agreed and accepted", "accepted and agreed", "acknowledged and agreed",
-		"agreed to and accepted", "yours sincerely", "yours faithfully", "yours truly", "very truly yours", "sincerely,", "sincerely yours", "intending to be legally bound, the parties have",
-		"accepted by:", "agreed by:", "agreed:", "accepted:", "agreed to:", "for and on behalf of", "if the foregoing correctly", "if the foregoing is in accordance")
+	return opensWithAny(strings.TrimLeft(text, "_ "), "in witness", "as witness", "witness the ", "witness our", "witness whereof", "in testimony whereof", "in evidence whereof", "thus done",
+		"signed by", "signed [", "signed for", "signed on ", "signed at ", "signed this", "signed under", "signed and delivered", "signed, sealed", "signed sealed", "signed as a deed",
+		"executed as", "executed by", "executed on", "executed this", "executed in ", "executed at ", "executed and delivered", "executed effective", "executed under", "executed to be", "dated this",
+		"common seal of", "the common seal of", "agreed and accepted", "accepted and agreed", "acknowledged and agreed", "acknowledged and accepted", "agreed and acknowledged",
+		"agreed to and accepted", "accepted by:", "agreed by:", "agreed:", "accepted:", "agreed to:", "so agreed", "for and on behalf of",
+		"yours sincerely", "yours faithfully", "yours truly", "yours very truly", "very truly yours", "sincerely,", "sincerely yours", "best regards", "kind regards",
+		"intending to be legally bound, the parties have", "intending to be bound, the parties have")
+}
+
+// leadsToSignatures knows the lines that belong to a signature block only when one follows.
+func leadsToSignatures(text string) bool {
+	return len(text) < 30 && namesSignatures(text) ||
+		len(text) < 400 && opensWithAny(text, "by signing", "by executing", "by their signature", "by its signature", "the undersigned", "intending to be", "dated:", "dated as of")
+}
+
+// asksToCountersign knows the sentence that closes an agreement in the form of a letter.
+func asksToCountersign(text string) bool {
+	if len(text) > 600 || !opensWithAny(text, "if ", "please ", "kindly ") {
+		return false
+	}
+	text = strings.ToLower(text)
+	return containsAny(text, "please", "kindly") && containsAny(text, " sign ", " signing", "countersign", " execut", " indicate ") && containsAny(text, "foregoing", "above", "below", "this letter") &&
+		containsAny(text, "agreement with", "your agreement", "our agreement", " agree ", "accept", "confirm", "understanding")
 }
 
 // recordsSigning reports whether a sentence, in small letters, says that the document was signed on some date.
 func recordsSigning(text string) bool {
-	has := func(phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	}
-	return has("is executed", "been executed", "been duly executed", "been entered into", "been signed", "have executed", "have signed", "has executed", "have caused") &&
-		has(" date", "day and year") && !has(" shall ", " may ", " between ", " among ")
+	return containsAny(text, "is executed", "been executed", "been duly executed", "been entered into", "been signed", "have executed", "have duly executed", "have signed", "has executed", "have caused", "has caused") &&
+		containsAny(text, " date", "day and year") && !containsAny(text, " shall ", " may ", " between ", " among ")
 }
 
 func holdsSignature(p *paragraph) bool {
@@ -86,6 +135,7 @@ func holdsSignature(p *paragraph) bool {
 // isSigningLine knows a caption or a blank that asks for a signature.
 func isSigningLine(text string) bool {
 	first, _, _ := strings.Cut(text, "\t")
+	first, _, _ = strings.Cut(first, ": _")
 	if len(first) > 24 && !strings.HasSuffix(first, "__") {
 		return false
 	}

@@ -64,11 +64,14 @@ func (d draft) takes(next *textLine) bool {
 	}
 	marker, marked := next.marker()
 	ended := endsItem(last.lastText())
-	if !marked && !ended && d.runsOn(next) {
+	if (!marked || marker.Rank != numbering.NoKeyword && !d.spacedFrom(next)) && !ended && d.runsOn(next) {
 		return true
 	}
 	if math.Abs(last.size-next.size) > 0.1*last.size || d.spacedFrom(next) {
 		return false
+	}
+	if marked && len(d.lines) > 1 && endsInReference(last.lastText()) {
+		return true
 	}
 	if !d.isFull(next, ended) {
 		return !marked && !endsSentence(last.lastText()) && d.wrapsTitle(next)

@@ -68,38 +68,13 @@ func findRunningRows(drawn []*Page) []bodyPage {
 				p.peel(repeats[i], r-1, -1)
 			}
 		}
+		p.markLegends()
 	}
 	markStrays(pages)
 	for i := range pages {
 		pages[i].body = pages[i].keptRows()
 	}
 	return pages
-}
-
-// markStrays finds running rows that lie away from any edge, by their likeness to those that were peeled.
-// The first page is spared, since its title may be the header of the others.
-func markStrays(pages []bodyPage) {
-	type imprint struct {
-		x, size int
-		text    string
-	}
-	imprintOf := func(row *Row) imprint { return imprint{int(row.Cells[0].X0), int(row.size()), row.Cells[0].Text} }
-	peeled := map[imprint]int{}
-	for i := range pages {
-		for r, role := range pages[i].roles {
-			if role != 0 {
-				peeled[imprintOf(&pages[i].rows[r])]++
-			}
-		}
-	}
-	for i := 1; i < len(pages) && len(peeled) > 0; i++ {
-		p := &pages[i]
-		for r := range p.rows {
-			if p.roles[r] == 0 && len(p.rows[r].Cells) == 1 && p.standsOff(r, -1) && p.standsOff(r, 1) && peeled[imprintOf(&p.rows[r])] >= max(3, len(pages)/2) {
-				p.roles[r] = RoleHeader
-			}
-		}
-	}
 }
 
 func (p *bodyPage) keptRows() []Row {
@@ -171,6 +146,12 @@ func (p *bodyPage) standsOff(r, step int) bool {
 		return false
 	}
 	return distance > 1.55 || math.Abs(row.size()-next.size()) > 0.1*next.size()
+}
+
+// isSetApart reports whether a blank line, a running row or the page's edge lies on one side of a row.
+func (p *bodyPage) isSetApart(r, step int) bool {
+	other := r + step
+	return other < 0 || other >= len(p.rows) || p.roles[other] != 0 || math.Abs(p.rows[r].Bottom-p.rows[other].Bottom) > 1.55*p.rows[r].size()
 }
 
 // isSpacedLikeBody reports whether a row starts in a small letter and is set as the next two inwards are, as in double-spaced text.

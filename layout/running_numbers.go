@@ -70,10 +70,15 @@ func findPageBreaks(pages []bodyPage) [][]int {
 	return breaks
 }
 
-// folioOf finds a page number that is a row, or its middle or last cell.
+// folioOf finds a page number that is a row, its middle or last cell, or its last words.
 func folioOf(cells []Cell) (f folio, alone, ok bool) {
 	if len(cells) > 3 {
-		return f, false, false
+		for c := 0; c < len(cells) && len(cells) <= 6 && !ok; c++ {
+			if opensWithAny(cells[c].Text, "page ") {
+				f, ok = parseFolio(cells[c].Text)
+			}
+		}
+		return f, false, ok
 	}
 	first, last := &cells[0], &cells[len(cells)-1]
 	if last.X1-first.X0 < 10*first.Height() {
@@ -81,22 +86,30 @@ func folioOf(cells []Cell) (f folio, alone, ok bool) {
 		return f, ok, ok
 	}
 	if len(cells) == 3 {
-		if f, ok = parseFolio(cells[1].Text); ok && f.marked {
+		if f, ok = parseFolio(cells[1].Text); ok && (f.marked || len(first.Text) > 12) {
 			return f, false, true
 		}
 	}
-	f, ok = parseFolio(last.Text)
-	return f, ok && len(cells) == 1, ok
+	if f, ok = parseFolio(last.Text); ok {
+		return f, len(cells) == 1, true
+	}
+	for w := max(0, len(last.Words)-4); w+1 < len(last.Words); w++ { // "Supply Agreement, Page 7 of 12"
+		if strings.EqualFold(last.Words[w].Text, "page") {
+			f, ok = parseFolio(last.only(last.Words[w:]).Text)
+			return f, false, ok && !f.dotted
+		}
+	}
+	return f, false, false
 }
 
 // mayBreakAt reports whether a row has the room around it that a page number has.
 func (p *bodyPage) mayBreakAt(r int, f folio, alone bool) bool {
-	if f.dotted && (!alone || r+1 < len(p.rows) && p.rows[r].Bottom-p.rows[r+1].Top < 3*p.rows[r].size()) {
+	if f.dotted && (!alone || r+1 < len(p.rows) && mayNumber(&p.rows[r], &p.rows[r+1])) {
 		return false
 	}
 	above, below := p.standsOff(r, -1), p.standsOff(r, 1)
 	if above && below || !alone {
-		return above && below || f.marked && (above || below)
+		return above && below || f.marked && (above || below || r >= len(p.rows)-runningDepth)
 	}
 	// Two systems may each have numbered the page, one under the other.
 	for _, step := range [...]int{-1, 1} {
@@ -107,7 +120,12 @@ func (p *bodyPage) mayBreakAt(r int, f folio, alone bool) bool {
 			}
 		}
 	}
-	return (above || below) && (r == 0 || r >= len(p.rows)-3)
+	return (above || below || f.marked) && (r == 0 || r >= len(p.rows)-3)
+}
+
+// mayNumber reports whether a lone "7." may belong to the row below: it is close, and not over the middle of running text.
+func mayNumber(number, below *Row) bool {
+	return number.Bottom-below.Top < 3*number.size() && (number.Cells[0].X0-below.Cells[0].X0 < 10*number.size() || isTitleCase(below.Cells[0].Text) && len(below.Cells) == 1)
 }
 
 // countsPages reports whether a number has a neighbour that is one more or less, about a page away and in the same place.
@@ -129,11 +147,19 @@ func countsPages(pages []bodyPage, seen []sighting, i int) bool {
 			continue
 		}
 		others := pages[o.page].rows[o.row].Cells
-		if s.alone && (atEdge || math.Abs(others[0].X0-cells[0].X0) < 3*cells[0].Height()) || !s.alone && others[0].Text == cells[0].Text {
+		if s.alone && (atEdge || math.Abs(others[0].X0-cells[0].X0) < 3*cells[0].Height()) || !s.alone && sameWording(others, cells) {
 			return true
 		}
 	}
 	return false
+}
+
+// sameWording reports whether two rows that end in a page number open alike.
+func sameWording(a, b []Cell) bool {
+	const numberLength = len("10 of 12")
+	x, y := a[0].Text, b[0].Text
+	shared := len(x) - numberLength
+	return x == y || len(a) == 1 && shared > 0 && strings.HasPrefix(y, x[:shared])
 }
 
 // headsText reports whether a lone number is set like that of a clause: bold, or right above its title.

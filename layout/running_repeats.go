@@ -116,7 +116,7 @@ func repetitionOf(pages []bodyPage, group []sighting, i int) (found repetition) 
 		level := math.Abs(pages[o.page].rows[o.row].Bottom-row.Bottom) < 4 && page.within(s.row, runningBand)
 		switch {
 		case isFormLine(row) && !page.within(s.row, runningInset):
-		case often && 3*len(group) >= 2*len(pages) && (len(row.Cells) == 1 && level || step > 0),
+		case often && 3*len(group) >= 2*len(pages) && (len(row.Cells) == 1 && (level || len(row.Cells[0].Text) > 20 && !opensLower(row.Cells[0].Text)) || step > 0),
 			often && 2*len(group) >= len(pages) && len(row.Cells) == 1 && len(row.Cells[0].Text) > 50:
 			return onMostPages
 		case often:

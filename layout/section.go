@@ -43,7 +43,7 @@ func (d *Document) Sections(q SectionQuery) (SectionResult, error) {
 		s.byPhrase()
 		return s.found, nil
 	}
-	if !s.byHeading() && !s.byRow() && !q.KeepRunning && d.Kind == KindPDF && hasRunningRow(d, q.Heading) {
+	if !s.byHeading() && !s.byOpeningWords() && !s.byRow() && !q.KeepRunning && d.Kind == KindPDF && hasRunningRow(d, q.Heading) {
 		q.KeepRunning = true
 		return d.Sections(q)
 	}
@@ -85,63 +85,6 @@ func (s *sectionSearch) byHeading() (matched bool) {
 		}
 	}
 	return matched
-}
-
-// byRow lets a printed line, or the opening phrase of a paragraph, serve as a heading.
-func (s *sectionSearch) byRow() (matched bool) {
-	for start, end := range s.lines(0) {
-		i := s.at(start)
-		if s.contents[i] {
-			continue
-		}
-		line := s.text[start:end]
-		if !matchesRow(s.query.Heading, plainText(line), end < s.paragraphs[i].end() && !strings.HasSuffix(line, "\n")) {
-			stop := 0
-			if start == s.paragraphs[i].start {
-				stop = phraseEnd(line)
-			}
-			if stop == 0 || !s.query.Heading.MatchString(plainText(line[:stop])) {
-				continue
-			}
-			end = end - len(strings.TrimLeft(line[stop:], " \t.:-–—"))
-		}
-		matched = true
-		title := plainText(s.text[start:end])
-		row := &Section{Title: strings.TrimRight(title, ".:"), Heading: title, Parent: s.innermostAt(start), Place: s.locate(start, end)}
-		if !s.offer(row, end, s.endOfRow(row.Parent, end)) {
-			s.found.Rejected = append(s.found.Rejected, row)
-		} else if s.done() {
-			break
-		}
-	}
-	return matched
-}
-
-// matchesRow asks more of a row that wraps, whose "body" would start in the middle of a sentence:
-// the pattern must take all of it, and not just a word that it happens to use.
-func matchesRow(p Pattern, row string, wraps bool) bool {
-	if !wraps || endsSentence(row) {
-		return p.MatchString(row)
-	}
-	if opensLower(row) {
-		return false
-	}
-	at := p.FindStringSubmatchIndex(row)
-	return at != nil && at[0] == 0 && at[1] == len(row)
-}
-
-// endOfRow gives the end of what a mere row heads: the next title, or the end of the section around it.
-func (s *sectionSearch) endOfRow(around *Section, from int) int {
-	end := s.bodyEnd()
-	if around != nil {
-		end = around.end
-	}
-	for _, next := range s.sections[s.firstFrom(from):] {
-		if next.head.start >= end || (next.Title != "" || next.head.ownLine) && next.head.start > from+1 {
-			return min(end, next.head.start)
-		}
-	}
-	return end
 }
 
 // firstFrom gives the index of the first section that starts at an offset or later.

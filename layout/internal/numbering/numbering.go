@@ -93,8 +93,12 @@ func (m *Marker) readNumber(text string) (length int) {
 	if text != "" && isDigit(text[0]) {
 		return m.readDigits(text)
 	}
-	if m.Rank == Annex && strings.HasPrefix(text, `"`) && len(text) > 2 && text[2] == '"' { // Exhibit "A"
-		return 3 * m.readNumber(text[1:2])
+	if inner := strings.TrimLeft(text, `"“`); m.Rank == Annex && len(inner) < len(text) { // Exhibit "A"
+		length = m.readNumber(inner)
+		if after := strings.TrimLeft(inner[length:], `"”`); length > 0 && len(after) < len(inner)-length {
+			return len(text) - len(after)
+		}
+		return 0
 	}
 	for length < len(text) && isLetter(text[length]) {
 		length++
@@ -149,6 +153,9 @@ func (m *Marker) readDigits(text string) (length int) {
 			break
 		}
 		length += dot
+	}
+	if rest := text[length:]; m.Depth == 1 && len(rest) > 2 && rest[0] == '.' && 'A' <= rest[1] && rest[1] <= 'Z' && rest[2] == '.' && (len(rest) == 3 || !isLetter(rest[3])) {
+		m.Path[1], m.Depth, length = int16(rest[1]-'A'+1), 2, length+2 // "7.B."
 	}
 	if m.Depth == 2 && m.Path[1] == 0 { // "3.0" heads 3.1
 		m.Depth = 1
@@ -209,7 +216,7 @@ func (m *Marker) standsApart(rest string, closed bool) bool {
 		return true
 	case closed || m.Depth > 1:
 		second, _ := utf8.DecodeRuneInString(rest[size:])
-		return unicode.IsUpper(next) && (unicode.IsLetter(second) || closed && m.Depth > 1) || m.Alphabet == Digits && (next == '“' || next == '"')
+		return m.Depth > 2 && unicode.IsLetter(next) && unicode.IsLetter(second) || unicode.IsUpper(next) && (unicode.IsLetter(second) || closed && m.Depth > 1) || m.Alphabet == Digits && (next == '“' || next == '"')
 	}
 	return false
 }

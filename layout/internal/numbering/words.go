@@ -26,6 +26,9 @@ func keyword(text string) (Rank, int) {
 	return rank, len(text) - len(rest)
 }
 
+// NamesAnnex reports whether a word is one such as "Schedule" or "APPENDIX".
+func NamesAnnex(word string) bool { return rankOf([]byte(strings.ToLower(word))) == Annex }
+
 func rankOf(word []byte) Rank {
 	switch string(word) {
 	case "section", "sec", "clause", "item", "paragraph", "rule", "abschnitt":
