@@ -140,9 +140,10 @@ func gutterCandidates(rows []Row) []float64 {
 func hangingEdge(rows []Row, edge, size float64) float64 {
 	least := edge
 	for i := range rows {
-		_, after := cellsAround(rows[i].Cells, edge-leastColumnWidth*size)
+		before, after := cellsAround(rows[i].Cells, edge-leastColumnWidth*size)
 		for c := 0; c < len(after) && after[c].X0 < least; c++ {
-			if cell := &after[c]; cell.X1 > edge && cell.X0 > edge-4.5*size || isMarkerCell(cell) && c+1 < len(after) && math.Abs(after[c+1].X0-edge) < 1.5 {
+			if cell := &after[c]; cell.X1 > edge && cell.X0 > edge-4.5*size || hangsAt(rows[i].Cells, len(before)+c) ||
+				c+1 < len(after) && math.Abs(after[c+1].X0-edge) < 1.5 && isMarkerCell(cell) {
 				least = cell.X0
 			}
 		}

@@ -21,13 +21,14 @@ type gutter struct {
 
 // crossedBy reports whether the gutter would cut a cell of a row, or part a hanging number from its text.
 func (g gutter) crossedBy(r int) bool {
-	before, after := cellsAround(g.rows[r].Cells, g.x)
-	if len(before) == 0 {
-		return false
-	}
-	last := &before[len(before)-1]
-	return last.X1 > g.x-1 || len(after) > 0 && after[0].X0-last.X1 < 4*last.Height() && isMarkerCell(last) &&
-		(len(before) == 1 || last.X0-before[len(before)-2].X1 > 1.5*last.Height())
+	before, _ := cellsAround(g.rows[r].Cells, g.x)
+	return len(before) > 0 && (before[len(before)-1].X1 > g.x-1 || hangsAt(g.rows[r].Cells, len(before)-1))
+}
+
+// hangsAt reports whether a cell is the number of the next one, and not the last word of the one before.
+func hangsAt(cells []Cell, c int) bool {
+	number := &cells[c]
+	return c+1 < len(cells) && cells[c+1].X0-number.X1 < 4*number.Height() && (c == 0 || number.X0-cells[c-1].X1 > 1.2*number.Height()) && isMarkerCell(number)
 }
 
 func (g gutter) longestCut() columnCut {
@@ -228,9 +229,15 @@ func (s *side) add(cells []Cell, width float64) {
 	if long && last.X1-cells[0].X0 > filledShare*width {
 		s.filled++
 	}
-	if s.last != nil && start == 0 && (opensLower(first.Text) || long && opensCaseless(first.Text)) && s.last.X1-s.x0 > max(filledShare*width, leastColumnWidth*first.Height()) {
+	if s.last != nil && start == 0 && (opensLower(first.Text) || long && (opensCaseless(first.Text) || wrapsInCapitals(s.last, first))) && s.last.X1-s.x0 > max(filledShare*width, leastColumnWidth*first.Height()) {
 		s.wraps++
 	}
 	s.x0, s.x1, s.last = min(s.x0, cells[0].X0), max(s.x1, last.X1), last
 	s.lines++
+}
+
+// wrapsInCapitals reports whether a line goes on with a sentence that is set in capitals, as a disclaimer is.
+func wrapsInCapitals(above, line *Cell) bool {
+	return len(above.Words) > 4 && len(line.Words) > 4 && above.Y0-line.Y0 < 1.5*line.Height() && isCapitals(line.Text) && isCapitals(above.Text) &&
+		!endsItem(above.Text) && !strings.ContainsAny(line.Text, "0123456789")
 }

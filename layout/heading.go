@@ -238,11 +238,3 @@ func namesAnnex(title string) bool {
 	word, labels := strings.CutSuffix(word, ":")
 	return len(word) > 4 && (rest == "" || labels && isCapitals(word) || opensWithAny(rest, "to ", "- ", "– ")) && numbering.NamesAnnex(word)
 }
-
-func isCompanyName(text string) bool {
-	switch strings.ToLower(strings.TrimSuffix(lastWord(text), ".")) {
-	case "inc", "llc", "l.l.c", "ltd", "limited", "corp", "corporation", "plc", "gmbh", "l.p", "llp", "s.a", "b.v", "n.v", "n.a":
-		return strings.Contains(text, " ") && len(text) < 60
-	}
-	return false
-}

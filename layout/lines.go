@@ -189,7 +189,7 @@ func measureEdges(lines []textLine) {
 	wraps := 0
 	for i := range lines {
 		left, right = min(left, lines[i].x0), max(right, lines[i].x1)
-		if text := lines[i].firstText(); opensLower(text) || opensCaseless(text) {
+		if text := lines[i].firstText(); opensLower(text) || opensCaseless(text) || i > 0 && wrapsInCapitals(&lines[i-1].cells[0], &lines[i].cells[0]) {
 			wraps++
 		}
 	}

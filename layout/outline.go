@@ -39,6 +39,7 @@ type outline struct {
 	*proseText
 	sections []*Section // in reading order
 	contents []bool     // by paragraph: it is a line of a list of contents
+	stops    []int      // the offsets at which signature blocks start
 }
 
 type outlineKey struct{ running bool }
@@ -104,6 +105,7 @@ func (n *nester) add(h, following *heading) {
 	switch {
 	case h.stop:
 		n.closeFrom(n.depthOfStop(h), h.start)
+		n.stops = append(n.stops, h.start)
 		return
 	case h.numbered():
 		depth = n.depthOfNumbered(h)

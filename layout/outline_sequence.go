@@ -24,7 +24,7 @@ type sequencer struct {
 func linkSequences(headings []*heading) {
 	var s sequencer
 	for i, h := range headings {
-		h.dropped = h.dropped || h.cites && slices.ContainsFunc(s.open, func(o *heading) bool { return h.marker.Depth > 1 && h.marker.After(o.marker.Number) == 0 })
+		h.dropped = h.dropped || s.onlyRepeats(h)
 		if h.numbered() && !h.dropped {
 			settleNumeral(h, headings[i+1:])
 			s.place(h)
@@ -33,6 +33,11 @@ func linkSequences(headings []*heading) {
 	for _, h := range headings {
 		h.dropped = h.dropped || h.numbered() && !h.isConfirmed()
 	}
+}
+
+// onlyRepeats reports whether a number says again which clause a letter belongs to, as in "3.5 (b)".
+func (s *sequencer) onlyRepeats(h *heading) bool {
+	return h.cites && h.marker.Depth > 1 && slices.ContainsFunc(s.open, func(o *heading) bool { return h.marker.After(o.marker.Number) == 0 })
 }
 
 // settleNumeral reads "(i)" as a numeral when "(ii)" comes next.

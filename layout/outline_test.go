@@ -88,6 +88,18 @@ func TestOutlines(t *testing.T) {
 			[]string{"*Money*", "1. " + filler, "2. " + filler, "*Time*", "3. " + filler}},
 		{"a name in an address does not end its clause", "1 NOTICES|2 TERM",
 			[]string{"1. NOTICES", "Notices go to:", "ORIEL FOODS, INC.", "ROTTERDAM 3011", filler, "2. TERM", filler}},
+		{"a number may end in a letter", "7 Fees{7.A Rates|7.B Taxes}|8 Term",
+			[]string{"7. Fees", "7.A. Rates. " + filler, "7.B. Taxes. " + filler, "8. Term", filler}},
+		{"a number that is repeated before its letter opens no new clause", "3 Duties{3.1 Care{(a)}|3.2 Repairs}",
+			[]string{"3. Duties", "3.1 Care", "3.1 (a) " + filler, "3.1 (b) " + filler, "3.2 Repairs", filler}},
+		{"an (i) that runs in after (h) lies inside it", "(g) Care|(h) Repairs{(i)}",
+			[]string{"(g) Care. " + filler, "(h) Repairs: (i) " + filler}},
+		{"a schedule needs no number, or may quote it", "1 Fees|2 Term|Appendix|EXHIBIT “B”",
+			[]string{"1. Fees", filler, "2. Term", filler, "Appendix", "Rates", "EXHIBIT “B”", filler}},
+		{"addresses do not end the last clause", "1 FEES|2 NOTICES{HEAD OFFICE}",
+			[]string{"1. FEES", filler, "2. NOTICES", "Notices go to:", "HEAD OFFICE", filler, "IF TO THE TENANT:", filler}},
+		{"a long title in small letters follows a keyword", "Article 1 Care of the unit and of all the yards and roads around it|Article 2 Term",
+			[]string{"Article 1 Care of the unit and of all the yards and roads around it", filler, "Article 2 Term", filler}},
 		{"stated levels win", "Lease{Rent{1|2|Late rent}|Term}",
 			[]string{"# Lease", "## Rent", "1. " + filler, "2. " + filler, "### Late rent", filler, "## Term", filler}},
 	} {
@@ -192,8 +204,27 @@ func TestMembersBesideTheContentAreBuiltOnlyWhenAskedFor(t *testing.T) {
 	}
 }
 
-func TestASignatureBlockWithNoFormulaEndsTheLastClause(t *testing.T) {
-	wantClauses(t, flowOf("1. Fees. "+filler, "2. Term. "+filler, "ORIEL FOODS", "By: ________", "Name:"), SectionQuery{Heading: anyCase("^term$")}, filler)
+func TestTheLastClauseEndsWhereverTheSignaturesStart(t *testing.T) {
+	for _, ending := range []string{
+		"ORIEL FOODS|By: ________|Name:",
+		"*SPACE BELOW LEFT BLANK*|IN WITNESS WHEREOF we sign.",
+		"Signing provisions|SIGNED for Oriel Foods",
+		"If you agree with the foregoing, please sign and return a copy.|Oriel Foods",
+		"By signing below, the parties accept these terms.|Oriel Foods|By: /s/ A. Roe",
+		"ORIEL FOODS LTD.\tNORTHWIND INC.",
+	} {
+		wantClauses(t, flowOf(append([]string{"1. Fees. " + filler, "2. Term. " + filler}, strings.Split(ending, "|")...)...), SectionQuery{Heading: anyCase("^term$")}, filler)
+	}
+}
+
+func TestANoticeOfABlankPageIsNoPartOfAClause(t *testing.T) {
+	wantClauses(t, flowOf("1. Fees. "+filler, "[The rest of this page is left blank.]", "2. Term. "+filler), SectionQuery{Heading: anyCase("^fees$")}, filler)
+}
+
+func TestAPatternWithTheNumberSaysWhereATitleEnds(t *testing.T) {
+	d := flowOf("9.3 "+filler, "9.4 Notices All of them shall be written.", "(a) "+filler, "9.5 "+filler)
+	wantClauses(t, d, SectionQuery{Heading: anyCase(`^9\.4 Notices$`)}, "All of them shall be written.\n(a) "+filler)
+	wantClauses(t, d, SectionQuery{Heading: anyCase(`^9\.4 Notice$`)})
 }
 
 func TestAWrappedHeadingInOneOfTwoColumnsIsFound(t *testing.T) {

@@ -148,25 +148,82 @@ func TestALonePageNumberIsRunningOnASinglePage(t *testing.T) {
 	}
 }
 
-func TestPageNumbersInTheMiddleOfPrintedPagesAreRunning(t *testing.T) {
-	var cells []testCell
-	var words []string
-	for page := 1; page <= 2; page++ {
-		var lines []string
-		for i := range 30 {
-			lines = append(lines, fmt.Sprintf("and the tenant shall do the thing %c%c as well as", 'a'+page, 'A'+i%26))
-		}
-		words = append(words, lines...)
-		cells = slices.Concat(cells, typeset(page, 72, 700, 12, lines[:15]...), typeset(page, 300, 490, 12, fmt.Sprint(page+6)), typeset(page, 72, 460, 12, lines[15:]...))
-	}
-	wantProse(t, pagesOf(cells), strings.Join(words, " "))
-}
-
 func TestALegendThatTouchesTheBodyIsRunning(t *testing.T) {
 	const legend = "Parts of this exhibit were left out and filed with the regulator."
 	third := "and then the landlord pays for it."
 	wantProse(t, pagesOf(typeset(1, 72, 700, 12, leftColumn[0], leftColumn[1], legend), typeset(2, 72, 700, 12, leftColumn[2], legend), typeset(3, 72, 700, 12, third, legend)),
 		strings.Join(leftColumn, " ")+" "+third)
+}
+
+func TestANoticeOfRedactionsOnOnePageIsRunning(t *testing.T) {
+	notice := []string{"", "________", "* Parts of this page have been omitted and filed", "separately with the regulator.", ""}
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, slices.Concat(leftColumn, notice, rightColumn)...)), bothColumns)
+	const clause = "Each party shall request confidential treatment."
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, clause)), clause)
+}
+
+// midPageBreaks sets three pages of one sentence, each with a row in its middle.
+func midPageBreaks(row func(page int) []testCell) (d *Document, sentence string) {
+	var cells []testCell
+	var words []string
+	for page := 1; page <= 3; page++ {
+		var lines []string
+		for i := range 30 {
+			lines = append(lines, fmt.Sprintf("and the tenant shall do the thing %c%c as well as", 'a'+page, 'A'+i%26))
+		}
+		words = append(words, lines...)
+		cells = slices.Concat(cells, typeset(page, 72, 700, 12, lines[:15]...), row(page), typeset(page, 72, 485, 12, lines[15:]...))
+	}
+	return pagesOf(cells), strings.Join(words, " ")
+}
+
+func TestPageNumbersInTheMiddleOfPrintedPagesAreRunning(t *testing.T) {
+	for _, form := range []string{"\t%d", "\t%d.", "Lease of the unit, Page %d of 12", "Lease of the unit\t%d\tv2", "Private\tPage %d of 12\tInitials:\tAR"} {
+		d, sentence := midPageBreaks(func(page int) (cells []testCell) {
+			for i, text := range strings.Split(fmt.Sprintf(form, page+6), "\t") {
+				cells = append(cells, typeset(page, 72+140*float64(i), 508, 12, text)...)
+			}
+			return cells
+		})
+		wantProse(t, d, sentence)
+	}
+}
+
+func TestARunningRowIsKnownAwayFromTheEdgeOrWithAMisreadNumber(t *testing.T) {
+	stray := testCell{page: 4, x: 72, y: 650, size: 8, text: "Lease of unit 12, sheet l0"}
+	wantProse(t, pagesOf(framed(1, "One."), framed(2, "Two."), framed(3, "Three."), typeset(4, 72, 700, 12, leftColumn...), []testCell{stray}, typeset(4, 72, 620, 12, rightColumn...)),
+		"One.", "Two.", "Three.", bothColumns)
+}
+
+func TestHangingNumbersStayInTheSecondColumn(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, slices.Concat(leftColumn, rightColumn, leftColumn, rightColumn)...),
+		typeset(1, 260, 700, 12, "2."), typeset(1, 278, 700, 12, "*Care"),
+		typeset(1, 272, 676, 12, "2.1"), typeset(1, 300, 676, 12, slices.Concat(leftColumn, rightColumn)...),
+	), bothColumns+" "+bothColumns, "2. Care", "2.1 "+bothColumns)
+}
+
+func TestColumnsInCapitalsAreProse(t *testing.T) {
+	capitals := func(lines []string) []string { return strings.Split(strings.ToUpper(strings.Join(lines, "|")), "|") }
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, capitals(leftColumn)...), typeset(1, 260, 700, 12, rightColumn...)),
+		strings.Join(slices.Concat(capitals(leftColumn), rightColumn), " "))
+}
+
+func TestANumberSetBelowItsTitleStillLeadsIt(t *testing.T) {
+	wantProse(t, pagesOf(typeset(1, 130, 700, 12, "*CARE", "", filler), typeset(1, 72, 693, 12, "12.")), "12. CARE", filler)
+}
+
+func TestAReferenceThatOpensALineIsNoNewClause(t *testing.T) {
+	lines := []string{"1.2 Rent has the meaning that is given to it in", "Section 4.5 [RENT]."}
+	wantProse(t, pagesOf(typeset(1, 72, 700, 12, append(lines, "", filler)...)), strings.Join(lines, " "), filler)
+}
+
+func TestALineThatOverrunsTypewrittenTextDoesNotBreakTheOthers(t *testing.T) {
+	lines := slices.Concat(leftColumn, []string{"no delay [and in writing, as the parties later agreed], so that", "the walls can be mended before", "the goods come to harm at Unit", "Twelve or anywhere near it, with"}, rightColumn)
+	cells := typeset(1, 72, 700, 12, lines...)
+	for i := range cells {
+		cells[i].style = Monospace
+	}
+	wantProse(t, pagesOf(cells), strings.Join(lines, " "))
 }
 
 func TestDataRowsAndRepeatedTableHeadersAreNotRunning(t *testing.T) {

@@ -160,14 +160,17 @@ func (s *sectionSearch) keep(section *Section, start, end int) bool {
 	if text == "" {
 		return false
 	}
-	s.found.Clauses = append(s.found.Clauses, Clause{Section: section, Text: text, Place: func() Place {
-		place := s.locate(start, end)
-		if place.Page == 0 && place.Slide == 0 && place.Sheet == "" && section != nil {
-			place.Path = section.Path()
-		}
-		return place
-	}})
+	s.found.Clauses = append(s.found.Clauses, Clause{Section: section, Text: text, Place: func() Place { return s.placeIn(section, start, end) }})
 	return true
+}
+
+// placeIn locates a stretch, by the path of its section where the format has no pages.
+func (p *proseText) placeIn(section *Section, start, end int) Place {
+	place := p.locate(start, end)
+	if place.Page == 0 && place.Slide == 0 && place.Sheet == "" && section != nil {
+		place.Path = section.Path()
+	}
+	return place
 }
 
 func (s *sectionSearch) lineOf(start, end int) (from, to int) {

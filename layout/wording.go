@@ -148,3 +148,24 @@ func isSigningLabel(text string) bool {
 func opensSignature(text string) bool {
 	return opensWithAny(text, "by:", "by_", "by _", "by /s/", "/s/", "signature:", "signature_", "signature _", "signed:", "per:")
 }
+
+func isCompanyName(text string) bool {
+	return len(text) < 80 && strings.Contains(text, " ") && isSuffix(lastWord(text))
+}
+
+// isSuffix knows the words that give a company's legal form.
+func isSuffix(word string) bool {
+	switch word {
+	case "AG", "AB", "AS", "SA", "SE", "NV", "BV", "LP", "KG", "KK", "SAS", "SL", "Oy", "ApS", "A/S", "ASA":
+		return true
+	}
+	if len(word) > len("incorporated.") {
+		return false
+	}
+	switch strings.ToLower(strings.TrimRight(word, ".")) {
+	case "inc", "incorporated", "llc", "l.l.c", "ltd", "limited", "corp", "corporation", "co", "plc", "gmbh", "l.p", "llp", "l.l.p", "lllp", "pllc", "p.c", "ulc", "pty", "pte", "bhd",
+		"s.a", "b.v", "n.v", "n.a", "s.p.a", "s.r.l", "srl", "sarl", "s.a.s", "s.l", "k.k", "ltda":
+		return true
+	}
+	return false
+}

@@ -60,5 +60,5 @@ func Compile(selector string, step *value.Object) (Finder, error) {
 }
 
 func kinds() []kind {
-	return []kind{regexKind(), sectionKind(), labelKind(), tableKind(), regionKind(), jsonpathKind(), cssKind(), xpathKind()}
+	return []kind{regexKind(), sectionKind(), labelKind(), agreementKind(), tableKind(), regionKind(), jsonpathKind(), cssKind(), xpathKind()}
 }
