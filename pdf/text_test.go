@@ -33,6 +33,7 @@ func TestGlyphsBecomeWords(t *testing.T) {
 		{"a space lying under a letter", drawn(shown("[(12 ) 278 (50)] TJ")), "1250"},
 		{"uneven setting for a screen", drawn(shown("[(wit) -140 (h it)] TJ")), "with it"},
 		{"a narrow gap before a heading's title", drawn(shown("[(2.1) -125 (Term of hire)] TJ")), "2.1 Term of hire"},
+		{"a narrow gap before a defined term", drawn(shown(`[(1.1) -125 (\223Rent\224 is due)] TJ`)), "1.1 “Rent” is due"},
 		{"painted out of order", drawn("BT /C 10 Tf 112 700 Td (cd) Tj -12 0 Td (ab) Tj 0 20 Td (top) Tj ET"), "top\nabcd"},
 		{"fake bold keeps double letters", drawn(at(100, 700, "still") + at(100.3, 700, "still") + at(100, 700.3, "still")), "still"},
 		{"each glyph painted twice", drawn(shown("[(a) 540 (a) 16 (l) 210 (l) 12 (l) 210 (l)] TJ")), "all"},

@@ -179,13 +179,12 @@ func (d *Date) take(token, after string, unfinished bool) bool {
 		return len(after) > 4 && after[0] == ' ' && yearOf(after[1:5]) > 0
 	case len(token) == 4 && yearOf(token) > 0:
 		d.Year = n
-	case (strings.HasPrefix(token, "19") || strings.HasPrefix(token, "20")) && len(token) < 4 && (blankLength(after) > 0 && (d.Month == 0 || d.Day > 0) || d.Day > 0 && d.Month > 0 || len(token) == 3 && unfinished):
-		// the start of a year that was never filled in
+	case d.opensBlankYear(token, after, unfinished):
 	case n > 0 && n <= 31 && len(token) <= 2 && d.Day == 0:
 		d.setDay(n)
 	case n >= 0 || len(token) < 3:
 		return false
-	case d.Month == 0 && monthOf(token) > 0 && (token[0] < 'a' || d.Day > 0):
+	case d.Month == 0 && monthOf(token) > 0 && (token[0] < 'a' || d.Day > 0 && (token != "may" || unfinished)):
 		d.Month = monthOf(token)
 	case ordinalOf(token) > 0 && (d.Day == 0 || d.Day%10 == 0 && d.Month == 0):
 		d.setDay(d.Day + ordinalOf(token))
@@ -193,6 +192,17 @@ func (d *Date) take(token, after string, unfinished bool) bool {
 		return false
 	}
 	return true
+}
+
+// opensBlankYear tells the "20" of a year that was never filled in from the twentieth day.
+func (d *Date) opensBlankYear(token, after string, unfinished bool) bool {
+	if len(token) > 3 || !strings.HasPrefix(token, "19") && !strings.HasPrefix(token, "20") {
+		return false
+	}
+	if d.Month > 0 && (d.Day > 0 || unfinished) {
+		return len(token) == 3 || d.Day > 0 || !strings.HasPrefix(strings.TrimLeft(after, "_]"), ",") && !strings.HasPrefix(after, "th")
+	}
+	return len(token) == 3 && (unfinished || blankLength(after) > 0)
 }
 
 func (d *Date) setDay(day int) {
