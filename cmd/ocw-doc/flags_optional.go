@@ -15,29 +15,38 @@ type optionalFlag struct {
 
 	set   bool
 	value string
-	at    int // of the argument that follows it
+	alone bool // no = gave it a value
+	at    int  // of the argument that follows it
+	turn  int  // among the flags
 }
 
 func (f *optionalFlag) add(cmd *cobra.Command, name, usage string) {
 	f.cmd = cmd
-	cmd.Flags().VarPF(f, name, "", usage).NoOptDefVal = f.otherwise
+	cmd.Flags().VarPF(f, name, "", usage).NoOptDefVal = f.otherwise + " " // the space tells it from the same value typed out
 }
 
 func (f *optionalFlag) String() string { return f.value }
 func (f *optionalFlag) Type() string   { return f.kind }
 
 func (f *optionalFlag) Set(text string) error {
-	f.set, f.value, f.at = true, text, len(f.cmd.Flags().Args())
+	f.set, f.value, f.at, f.turn = true, text, len(f.cmd.Flags().Args()), f.cmd.Flags().NFlag()
+	if f.alone = text == f.otherwise+" "; f.alone {
+		f.value = f.otherwise
+	}
 	return nil
 }
 
 // takeValues gives each flag its value from among the arguments, and returns the rest.
 func takeValues(args []string, flags ...*optionalFlag) []string {
-	slices.SortFunc(flags, func(a, b *optionalFlag) int { return b.at - a.at })
+	slices.SortFunc(flags, func(a, b *optionalFlag) int { return b.turn - a.turn })
+	end := len(args)
 	for _, f := range flags {
-		if f.value == f.otherwise && len(args) > 1 && f.at < len(args) && !f.isAddress(args[f.at]) {
+		if f.alone && len(args) > 1 && f.at < end && !f.isAddress(args[f.at]) {
 			f.value = args[f.at]
 			args = slices.Delete(args, f.at, f.at+1)
+		}
+		if f.set {
+			end = f.at // what follows this flag is no value of an earlier one
 		}
 	}
 	return args
