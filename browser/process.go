@@ -78,7 +78,7 @@ func startFailure(ctx context.Context, options Options, err error) error {
 	case options.Endpoint != "":
 		return fault.New("", "check the CDP address", "cannot reach the browser: %w", gone{err})
 	case errors.Is(err, chromedp.ErrNoDisplay):
-		return fault.New("", "run it on a desktop, or without --headed", "cannot show the browser: there is no display")
+		return fault.New("", "--headed and recording need a desktop", "cannot show the browser: there is no display")
 	}
 	return fault.New("", "name another with --browser-path", "the browser did not start: %w", gone{err})
 }

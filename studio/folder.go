@@ -3,8 +3,11 @@ package studio
 import (
 	"context"
 	"errors"
+	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/ocw-doc/ocw-doc/studio/workspace"
@@ -33,13 +36,20 @@ func (s *Server) open() (*workspace.Workspace, error) {
 // mayWrite keeps the files that steps write inside the open folder.
 func (s *Server) mayWrite(path string) error {
 	opened, err := s.open()
-	if err == nil {
-		path, err = filepath.Abs(path)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = opened.Inside(path)
+	if slices.Contains(strings.Split(filepath.ToSlash(path), "/"), "..") { // after a link, it leads elsewhere than it reads
+		return fmt.Errorf("%s may lead outside the open folder, where Studio does not write; name it without \"..\"", path)
 	}
-	return err
+	if path, err = filepath.Abs(path); err != nil {
+		return err
+	}
+	// A link is replaced and not followed, so it is the folder that holds it that changes.
+	if _, err := opened.Inside(filepath.Dir(path)); err != nil {
+		return workspace.Outside(path)
+	}
+	return nil
 }
 
 func (s *Server) describeWorkspace(context.Context, nothing) (workspaceState, error) {
@@ -51,12 +61,21 @@ func (s *Server) describeWorkspace(context.Context, nothing) (workspaceState, er
 }
 
 func (s *Server) openFolder(ctx context.Context, request pathRequest) (workspaceState, error) {
-	opened, err := workspace.Open(request.Path)
+	opened, err := workspace.Open(fromHome(request.Path))
 	if err != nil {
 		return workspaceState{}, err
 	}
 	s.workspace.Store(opened)
 	return s.describeWorkspace(ctx, nothing{})
+}
+
+// fromHome reads a leading ~ as a shell would, since a typed path has passed through none.
+func fromHome(path string) string {
+	first, rest, _ := strings.Cut(filepath.ToSlash(path), "/")
+	if home, err := os.UserHomeDir(); err == nil && first == "~" {
+		return filepath.Join(home, rest)
+	}
+	return path
 }
 
 // folderDialog gives the command that asks for a folder on this desktop, or nil.

@@ -76,10 +76,14 @@ func TestPublishedRecipesOpenAndSaveUnchanged(t *testing.T) {
 	if !found {
 		return
 	}
-	folders, _ := filepath.Glob(filepath.Join(corpus, "*", "*.output.json"))
+	folders, _ := filepath.Glob(filepath.Join(corpus, "*"))
 	pairs := 0
-	for _, output := range folders {
-		content := filesIn(t, filepath.Join(filepath.Dir(output), "*.json"))
+	for _, folder := range folders {
+		content := filesIn(t, filepath.Join(folder, "*.json"))
+		if len(content) == 0 {
+			continue
+		}
+		before := pairs
 		s := startOn(t, engine.Options{}, content)
 		for _, entry := range must[workspaceState](s, "workspace", nothing{}).Recipes {
 			pair := must[workspace.Pair](s, "recipe/read", recipeRequest{entry.File})
@@ -87,6 +91,9 @@ func TestPublishedRecipesOpenAndSaveUnchanged(t *testing.T) {
 			if pairs++; len(pair.Problems) > 0 {
 				t.Errorf("%s: %v", entry.File, pair.Problems)
 			}
+		}
+		if pairs == before {
+			t.Errorf("no recipe is listed in %s", filepath.Base(folder))
 		}
 		for name, data := range filesIn(t, filepath.Join(s.Folder(), "*")) {
 			if string(data) != string(content[name]) {

@@ -109,6 +109,8 @@ func (c *copier) attributes(element *html.Node) []html.Attribute {
 		switch {
 		case strings.HasPrefix(a.Key, "on"), slices.Contains([]string{NodeAttribute, "srcset", "action", "formaction", "ping", "integrity", "crossorigin", "autofocus", "target"}, a.Key):
 			continue
+		case a.Key == "form", a.Key == "name" && (element.Data == "form" || element.Data == "img"):
+			continue // such a name would hide the document's own member, as "body"
 		case a.Key == "href" && element.Data == "link", a.Key == "src" && element.Data == "img":
 			a.Val = c.asset(a.Val)
 		case (a.Key == "href" || a.Key == "src") && !strings.HasPrefix(a.Val, "#"):
@@ -118,6 +120,10 @@ func (c *copier) attributes(element *html.Node) []html.Attribute {
 	}
 	if slices.Contains([]string{"input", "textarea"}, element.Data) {
 		kept = append(kept, html.Attribute{Key: "readonly"})
+	}
+	if slices.Contains([]string{"input", "textarea", "select", "button", "fieldset", "output"}, element.Data) {
+		// A control of no form submits nothing, and one named "children" does not hide its form's children.
+		kept = append(kept, html.Attribute{Key: "form"})
 	}
 	return kept
 }

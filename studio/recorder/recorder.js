@@ -16,7 +16,7 @@
     const html = element ? document.documentElement.outerHTML : "";
     element?.removeAttribute(marker);
     window.ocwRecord(JSON.stringify({ ...action, html, loaded }));
-    loaded = false;
+    if (element) loaded = false; // a scroll has nothing to wait for, so the next action does
   };
 
   const isText = (element) =>

@@ -68,9 +68,14 @@ func (w *Workspace) Inside(path string) (string, error) {
 	}
 	resolved, err := filepath.EvalSymlinks(existing)
 	if rel, relErr := filepath.Rel(w.Dir, resolved); err != nil || relErr != nil || !filepath.IsLocal(rel) {
-		return "", fmt.Errorf("%s leads outside the open folder, where Studio does not write", filepath.Base(path))
+		return "", Outside(path)
 	}
 	return filepath.Join(resolved, rest), nil
+}
+
+// Outside is the refusal to write a path.
+func Outside(path string) error {
+	return fmt.Errorf("%s leads outside the open folder, where Studio does not write", filepath.Base(path))
 }
 
 func exists(path string) bool {

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { type TestContext, test } from "node:test";
+import type { Route } from "playwright-core";
 import { shop } from "./shop";
 import { example, openStudio, type Studio, scratch, serve } from "./studio";
 
@@ -65,20 +66,70 @@ test("Record and JSON hold drafts until they are saved", async (t) => {
   assert.deepEqual(await studio.recordsLikeTheCli(), [{ reference: "po-5531", date: "2027-04-14" }]);
 });
 
+test("a field that a draft removes can be picked again", async (t) => {
+  const studio = await withOrder(t);
+  await studio.tab("Record 1");
+  await studio.button("Remove order").click();
+  await studio.clickInPdf(/Date: April/);
+  await studio.chip.getByLabel("Name", { exact: true }).fill("order");
+  await studio.button("Add to recipe").click();
+  await studio.button("Save").click();
+  assert.deepEqual(await studio.records(), [{ order: "2027-04-14" }]);
+});
+
 test("a change on disk is shown, and is not overwritten unasked", async (t) => {
   const studio = await withOrder(t);
   const describe = (text: string) =>
     writeFileSync(join(studio.folder, file), JSON.stringify({ ...JSON.parse(studio.read(file)), description: text }));
   describe("first");
-  await studio.text("changed on disk, and was read again");
-  await studio.page.route("**/api/workspace", (route) => route.abort()); // so that the next change goes unseen
-  describe("second");
+  await studio.tab("JSON");
+  await studio.text('"first"');
+  await studio.tab("Steps");
+  const changeFirst = (route: Route) => {
+    describe("second");
+    return route.continue();
+  };
+  await studio.page.route("**/api/recipe/save", changeFirst, { times: 1 });
   await studio.page.getByLabel("Remove the step").last().click();
   await studio.text("has changed on disk since it was opened");
   assert.match(studio.read(file), /second/);
   await studio.button("Keep mine").click();
   await studio.saved();
   assert.deepEqual(typesOf(studio), ["request", "extract"]);
+});
+
+test("an edit goes to its recipe's folder, though another page has opened another", async (t) => {
+  const [studio, other] = [await withOrder(t), scratch(t)];
+  await studio.page.request.post(new URL("/api/folder/open", studio.url).href, { data: { path: other } });
+  await studio.text("Another page has opened another folder");
+  await studio.page.getByLabel("Remove the step").last().click();
+  await studio.text("Not saved");
+  await studio.button("Open this recipe’s folder again").click();
+  await studio.saved();
+  assert.deepEqual([typesOf(studio), readdirSync(other)], [["request", "extract"], []]);
+});
+
+test("a folder is opened and a recipe is made by their dialogs, and a form's names hide nothing", async (t) => {
+  const form = '<form name="body"><input name="children"><b>Two adults</b></form>';
+  const site = await serve(t, (_, response) => response.setHeader("Content-Type", "text/html").end(form));
+  const [studio, folder] = [await openStudio(t), scratch(t)];
+  await studio.choose("Open folder…");
+  await studio.page.getByLabel("Path").fill(join(folder, "absent"));
+  await studio.button("Open").click();
+  await studio.page.locator("dialog .problem", { hasText: "absent" }).waitFor();
+  await studio.page.getByLabel("Path").fill(folder);
+  await studio.button("Open").click();
+  await studio.page.locator("dialog").waitFor({ state: "detached" });
+  await studio.choose("New recipe…");
+  await studio.page.getByLabel(/^Id/).fill("rooms");
+  await studio.page.getByLabel("Start URL").fill(site);
+  await studio.button("Create").click();
+  await studio.frame.getByText("Two adults").waitFor();
+  await studio.button("Inspect").click();
+  await studio.page.locator(".tree-value", { hasText: "Two adults" }).click();
+  await studio.add("guests");
+  assert.deepEqual(await studio.records(), [{ guests: "Two adults" }]);
+  assert.deepEqual(readdirSync(folder), ["rooms.ocw-in.json", "rooms.ocw-out.json"]);
 });
 
 test("a file that cannot be read is named, and is not kept", async (t) => {

@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { type Edit, insert, remove, rename, set } from "../src/recipe/edits";
+import type { Input, Offer } from "../src/api/types";
+import { addEmit, addOffer } from "../src/recipe/add";
+import { all, type Edit, insert, remove, rename, set } from "../src/recipe/edits";
 import { moveStep } from "../src/recipe/reshape";
 
 const edited = (input: string, edit: Edit) => edit({ input, output: "" }).input;
@@ -27,4 +29,12 @@ test("a step moves into a later bracket, but not into itself", () => {
   const moved = { steps: [{ id: "loop", steps: [{ id: "b" }, { id: "a" }] }] };
   assert.deepEqual(JSON.parse(edited(text, moveStep("steps.0", "steps.1.steps", 1))), moved);
   assert.equal(edited(text, moveStep("steps.1", "steps.1.steps", 0)), text);
+});
+
+test("a pick and its emit go inside the paginate that turns their page", () => {
+  const input = { steps: [{ type: "goto" }, { type: "paginate", steps: [] }], mapping: {} } as unknown as Input;
+  const offer = { chain: [{ type: "extract", kind: "css", selector: "h1" }] } as Offer;
+  const { steps } = addOffer({ input, output: { fields: {} }, selected: null }, offer, "title");
+  const [, pages, ...rest] = JSON.parse(edited(JSON.stringify(input), all(steps, addEmit))).steps;
+  assert.deepEqual([pages.steps.map((step: { type: string }) => step.type), rest], [["extract", "emit"], []]);
 });

@@ -1,49 +1,99 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
-import { chromium } from "playwright-core";
+import { type TestContext, test } from "node:test";
+import { chromium, type Page } from "playwright-core";
 import { password, shop } from "./shop";
-import { executablePath, openStudio, scratch, serve } from "./studio";
+import { executablePath, openStudio, patience, type Studio, scratch, serve } from "./studio";
 
-test("a recorded login works from the command line, and its password is in no file", async (t) => {
-  // Studio records in a browser that this test can reach too, to act as the user.
+const allowed = ["--allow-env", "USER_PASSWORD"];
+
+type Acts = (window: Page, studio: Studio) => Promise<void>;
+
+/** Records in a browser that the test can reach too, to act as the user. Then it goes on with the stopped recording. */
+async function record(t: TestContext, path: string, act: Acts, goOn: (studio: Studio) => Promise<void>) {
   const profile = scratch(t);
   const own = await chromium.launchPersistentContext(profile, { executablePath, args: ["--remote-debugging-port=0"] });
-  const endpoint = `http://127.0.0.1:${readFileSync(join(profile, "DevToolsActivePort"), "utf8").split("\n")[0]}`;
-  const allowed = ["--allow-env", "USER_PASSWORD"];
-  const site = await serve(t, shop);
   try {
-    const studio = await openStudio(t, {
-      flags: [...allowed, "--browser-cdp-url", endpoint],
-      env: { USER_PASSWORD: password },
-    });
-    await studio.loadUrl(`${site}/account`);
-    await studio.frame.getByText("Sign in").waitFor();
+    const endpoint = `http://127.0.0.1:${readFileSync(join(profile, "DevToolsActivePort"), "utf8").split("\n")[0]}`;
+    const site = await serve(t, shop);
+    const flags = [...allowed, "--browser-cdp-url", endpoint];
+    const studio = await openStudio(t, { flags, env: { USER_PASSWORD: password } });
+    await studio.loadUrl(site + path);
+    await studio.frame.locator("form").waitFor();
     await studio.button("Record").click();
     await studio.text("Act in the window");
 
     const user = await chromium.connectOverCDP(endpoint);
-    const window = user
-      .contexts()
-      .flatMap((context) => context.pages())
-      .find((page) => page.url().startsWith(site));
+    const pages = user.contexts().flatMap((context) => context.pages());
+    const window = pages.find((page) => page.url().startsWith(site));
     assert.ok(window);
+    window.setDefaultTimeout(patience);
+    await act(window, studio);
+    await user.close();
+    await listed(studio, "Click");
+    await studio.button("Stop recording").click();
+    await goOn(studio);
+  } finally {
+    await own.close();
+  }
+}
+
+const listed = (studio: Studio, words: string) => studio.page.locator(".recording li", { hasText: words }).waitFor();
+
+test("a recorded login works from the command line, and its password is in no file", (t) => {
+  const logIn: Acts = async (window) => {
     await window.locator("[name=user]").pressSequentially("ana");
     await window.locator("[name=userPassword]").pressSequentially(password);
     await window.getByText("Sign in").click();
     await window.getByText("1,250.75").waitFor();
-    await user.close();
-
-    await studio.page.locator(".recording li", { hasText: "Click" }).waitFor();
-    await studio.button("Stop recording").click();
+  };
+  return record(t, "/account", logIn, async (studio) => {
     await studio.button("Make this the login").click();
     await studio.frame.getByText("1,250.75").click();
     await studio.add();
     assert.deepEqual(await studio.recordsLikeTheCli(...allowed), [{ balance: 1250.75 }]);
     const written = readdirSync(studio.folder).map(studio.read).join();
     assert.ok(written.includes("{{env.USER_PASSWORD}}") && !written.includes(password));
-  } finally {
-    await own.close();
-  }
+  });
 });
+
+const searchAndTurn: Acts = async (window, studio) => {
+  await window.locator("select").selectOption("large");
+  await window.getByText("The end").evaluate((end) => end.scrollIntoView());
+  await listed(studio, "Scroll");
+  await window.locator("input").pressSequentially("pallet");
+  await window.keyboard.press("Enter");
+  await window.getByText("Next").click();
+  await window.getByText("Rack").waitFor();
+};
+
+const typesOf = (studio: Studio) => {
+  const { steps } = JSON.parse(studio.read("127-search.ocw-in.json"));
+  return steps.map((step: { type: string }) => step.type).join(" ");
+};
+
+test("a recording is not lost by leaving it, and is kept as steps", (t) =>
+  record(t, "/search", searchAndTurn, async (studio) => {
+    await studio.choose("Open folder…");
+    await studio.button("Open").click();
+    await studio.text("There is a recording");
+    await studio.button("Cancel").click();
+    await studio.button("Keep as steps").click();
+    await studio.frame.getByText("Rack").click();
+    await studio.add();
+    assert.equal(typesOf(studio), "goto select scroll fill press wait click wait extract emit");
+    assert.deepEqual(await studio.records(), [{ name: "Rack" }]);
+  }));
+
+test("reading every page keeps the search that led to the first", (t) =>
+  record(t, "/search", searchAndTurn, async (studio) => {
+    await studio.button("Read every page").click();
+    await studio.frame.getByText("Euro pallet").click();
+    await studio.chip.waitFor();
+    await studio.frame.getByText("Half pallet").click();
+    await studio.text("in each li.product");
+    await studio.add();
+    assert.equal(typesOf(studio), "goto select scroll fill press wait paginate");
+    assert.deepEqual(await studio.records(), [{ name: "Euro pallet" }, { name: "Half pallet" }, { name: "Rack" }]);
+  }));

@@ -27,7 +27,10 @@ const products = (page: number) => `<!doctype html><title>Shop</title><link rel=
 const login = `<!doctype html><form method="post" action="/login">
   <input name="user"><input name="userPassword" type="password"><button>Sign in</button></form>`;
 
-/** A small site with a list of two pages, and an account behind a login. */
+const search = `<!doctype html><form action="/products"><input name="words">
+  <select name="size"><option>any</option><option>large</option></select></form><p style="margin-top: 300vh">The end</p>`;
+
+/** A small site with a search, a list of two pages, and an account behind a login. */
 export const shop: RequestListener = async (request, response) => {
   const url = new URL(request.url ?? "", "http://shop");
   const page = Number(url.searchParams.get("page") ?? 1);
@@ -35,6 +38,7 @@ export const shop: RequestListener = async (request, response) => {
   if (url.pathname === "/style.css") return send("text/css", style);
   if (url.pathname === "/api") return send("application/json", JSON.stringify({ items: pages[page - 1] }));
   if (url.pathname === "/products") return send("text/html", products(page));
+  if (url.pathname === "/search") return send("text/html", search);
   if (request.method === "POST") {
     const form = new URLSearchParams((await request.toArray()).join(""));
     const known = form.get("user") === "ana" && form.get("userPassword") === password;

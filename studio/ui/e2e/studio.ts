@@ -23,6 +23,8 @@ export const executablePath = (process.env.PATH ?? "")
   .flatMap((folder) => ["chromium", "chromium-browser", "google-chrome"].map((name) => join(folder, name)))
   .find(existsSync);
 
+export const patience = Number(process.env.PATIENCE_MS ?? 120_000);
+
 let browser: Promise<Browser> | undefined;
 after(async () => (await browser)?.close());
 
@@ -51,6 +53,7 @@ interface Options {
 export async function openStudio(t: TestContext, { folder = scratch(t), flags = [], env = {} }: Options = {}) {
   const environment = { ...process.env, ...env, OCW_STUDIO_DIR: scratch(t) };
   const server = spawn(binary, ["studio", folder, ...flags], { env: environment, stdio: ["ignore", "pipe", "ignore"] });
+  const exited = once(server, "exit");
   let url = "";
   for await (const line of createInterface(server.stdout)) {
     url = /http:\S+/.exec(line)?.[0] ?? "";
@@ -58,14 +61,14 @@ export async function openStudio(t: TestContext, { folder = scratch(t), flags = 
   }
   browser ??= chromium.launch({ executablePath });
   const page = await (await browser).newPage({ viewport: { width: 1440, height: 900 } });
-  page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+  page.setDefaultTimeout(patience);
   const errors: Error[] = [];
   page.on("pageerror", (error) => errors.push(error));
   t.after(async () => {
     if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${t.name}.png`) });
     await page.close();
     server.kill("SIGINT");
-    await once(server, "exit");
+    await exited;
     assert.deepEqual(errors, []);
   });
   await page.goto(url);
@@ -93,6 +96,11 @@ export class Studio {
 
   get frame() {
     return this.page.frameLocator('iframe[data-ready="true"]');
+  }
+
+  async choose(item: string) {
+    await this.page.getByRole("button", { name: /^Recipe/ }).click();
+    await this.page.getByText(item).click();
   }
 
   async load(file: string) {

@@ -11,7 +11,7 @@ import { TableChoices } from "./TableChoices";
 
 const reach = (offer: Offer) =>
   offer.tried
-    ? `found in ${offer.found} of ${counted(offer.tried, "other")}`
+    ? `${offer.chain[0]?.kind === "region" ? "some text" : "found"} in ${offer.found} of ${counted(offer.tried, "other")}`
     : counted(offer.count, "match", "matches");
 
 const preview = ({ value, chain }: Offer) =>

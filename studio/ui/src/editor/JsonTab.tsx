@@ -13,13 +13,16 @@ export default function JsonTab() {
   const disk = useStudio((state) => state.disk);
   const text = useStudio((state) => state.texts[part]);
   const drafts = useStudio((state) => state.drafts.json);
+  const outdated = useStudio(({ drafts: { json }, texts }) =>
+    (["input", "output"] as const).some((either) => json[either] && json[either].base !== texts[either]),
+  );
   const [draft, name = ""] = [drafts[part], disk?.[part].name];
   const problems = useMemo(() => disk?.problems.filter(({ source }) => source === name) ?? [], [disk, name]);
   return (
     <>
-      {draft && draft.base !== text && (
+      {outdated && (
         <div className="banner warning">
-          <TriangleAlert size={15} /> The file has changed since this draft began. Saving replaces that change.
+          <TriangleAlert size={15} /> The recipe has changed since this draft began. Saving replaces that change.
         </div>
       )}
       <CodeEditor

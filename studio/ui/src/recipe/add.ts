@@ -1,8 +1,9 @@
 // How a pick becomes ordinary steps, a field and its mapping.
 
 import type { Guess, Input, Offer, Output, Step, Transform } from "../api/types";
-import { all, type Edit, insert, pathOf, remove, set } from "./edits";
+import { all, type Edit, insert, type Path, pathOf, remove, set } from "./edits";
 import { fieldNamer, idNamer } from "./names";
+import { parseInput } from "./parse";
 import { bindingOf, emits, isBracket, type Placed, placeAll, rootOf, sourcesOf, viewOf } from "./steps";
 
 /** The recipe that is added to, and the step that the user has selected in it. */
@@ -37,13 +38,18 @@ function placeFor({ input, selected }: Target) {
   const placed = placeAll(input.steps);
   const chosen = placed.find(({ path }) => path === selected);
   const view = viewOf(input.steps, selected);
-  const list = chosen && isBracket(chosen.step) ? `${chosen.path}.steps` : (view?.list ?? "steps");
-  const siblings = placed.filter((other) => other.list === list);
-  const after = view?.list === list ? view.index : -1;
-  const leaves = ({ step, path, index }: Placed) =>
-    index > after && (emits([step]) || viewOf(input.steps, path)?.path !== view?.path);
-  const next = siblings.find(leaves);
-  return { path: [...pathOf(list), next?.index ?? siblings.length], next };
+  const seesView = (path: string) => viewOf(input.steps, path)?.path === view?.path;
+  const placeIn = (list: string): { path: Path; next?: Placed } => {
+    const siblings = placed.filter((other) => other.list === list);
+    const after = view?.list === list ? view.index : -1;
+    const leaves = ({ step, path, index }: Placed) =>
+      index > after && (emits([step]) || step.type === "paginate" || !seesView(path));
+    const next = siblings.find(leaves);
+    // Before a paginate, it would be read on the first page alone.
+    const turns = next?.step.type === "paginate" && (!next.step.steps?.length || seesView(`${next.path}.steps.0`));
+    return turns ? placeIn(`${next.path}.steps`) : { path: [...pathOf(list), next?.index ?? siblings.length], next };
+  };
+  return placeIn(chosen && isBracket(chosen.step) ? `${chosen.path}.steps` : (view?.list ?? "steps"));
 }
 
 /** Adds steps that end in a loop which emits, in place of a plain emit. */
@@ -112,8 +118,12 @@ export function addFields(output: Output, fields: NewField[]): Edit {
   );
 }
 
-/** Ends the top-level steps with an emit. */
-export const addEmit: Edit = insert("input", ["steps", -1], { type: "emit" });
+/** Ends the steps with an emit: inside a paginate that ends them, since its ids are not seen outside. */
+export const addEmit: Edit = (texts) => {
+  const steps = parseInput(texts.input)?.steps ?? [];
+  const list = steps.at(-1)?.type === "paginate" ? ["steps", steps.length - 1, "steps"] : ["steps"];
+  return insert("input", [...list, -1], { type: "emit" })(texts);
+};
 
 /** Makes a field read the offer: in place of its step if the offer fits every example, else beside it. */
 export function mendField(target: Target, field: string, offer: Offer, wasMissing: boolean): Edit {

@@ -2,6 +2,7 @@ import { TriangleAlert, X } from "lucide-react";
 import { Button } from "../parts/Button";
 import { saveNow, settleConflict } from "../state/recipe";
 import { attempt, dismiss, useStudio } from "../state/store";
+import { returnHome } from "../state/workspace";
 
 export function Notices() {
   const notices = useStudio((state) => state.notices);
@@ -20,6 +21,16 @@ export function Notices() {
 
 export function SaveProblem() {
   const { state, message } = useStudio((studio) => studio.save);
+  const away = useStudio(({ home, workspace }) => home !== "" && home !== workspace?.folder);
+  if (away) {
+    return (
+      <div className="banner warning" role="alert">
+        <TriangleAlert size={15} />
+        <span className="grow">Another page has opened another folder, so this recipe cannot be run or saved.</span>
+        <Button onClick={() => attempt(returnHome())}>Open this recipe’s folder again</Button>
+      </div>
+    );
+  }
   if (state !== "conflict" && state !== "failed") return null;
   return (
     <div className="banner warning" role="alert">

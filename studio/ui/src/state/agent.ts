@@ -4,7 +4,7 @@ import { call, messageOf, stream } from "../api/client";
 import type { FolderDocument } from "../api/types";
 import { counted } from "../recipe/words";
 import { addStaged, pickElement, pickText } from "./pick";
-import { closeRecipe, openRecipe, saved } from "./recipe";
+import { closeRecipe, openRecipe, readyToLeave, saved } from "./recipe";
 import { showSource } from "./refresh";
 import { countsOf, runSample } from "./sample";
 import { get, put } from "./store";
@@ -22,8 +22,8 @@ async function showRecipe(id: string) {
 }
 
 async function open(request: { path: string }) {
-  await saved();
-  const before = get().workspace?.folder;
+  await readyToLeave();
+  const before = get().home;
   const found = await call<{ recipe?: string; document?: FolderDocument }>("locate", request);
   if (!found.document || (await call<{ folder: string }>("workspace")).folder !== before) await closeRecipe();
   if (found.document) await readWorkspace().then(() => found.document && loadDocument(found.document));

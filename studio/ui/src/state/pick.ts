@@ -115,9 +115,14 @@ export function addStaged(choices: Choices) {
   put({ staged: null, mode: "value", mending: null });
   if (mending && !staged.table) return edit(mendField(into, mending.field, offer, mending.wasMissing));
   const { steps, fields, emitting } = additionOf(into, staged, offer, choices);
-  const withFields = choices.field === "saved";
-  edit(all(steps, withFields && addFields(into.output, fields), withFields && !emitting && addEmit));
-  if (choices.field === "draft") draftRecord(addFields(into.output, fields));
+  // A draft that frees a field's name is replayed later, and would take a new field of that name with it.
+  const freesName = Object.keys(get().output?.fields ?? {}).some((name) => !(name in into.output.fields));
+  const [withFields, asDraft] = [choices.field !== "none", choices.field === "draft" || freesName];
+  const adding = addFields(into.output, fields);
+  edit(all(steps, withFields && !asDraft && adding, choices.field === "saved" && !emitting && addEmit));
+  if (!withFields || !asDraft) return;
+  draftRecord(adding);
+  put({ editorTab: "Record" });
 }
 
 export function addStagedAsNextPage() {

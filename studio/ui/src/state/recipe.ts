@@ -23,13 +23,19 @@ const putAside = new Map<string, Drafts>();
 export const hasDrafts = ({ record, json }: Drafts) => record.length > 0 || Boolean(json.input ?? json.output);
 
 export const hasUnsavedWork = () =>
-  get().save.state !== "saved" || [get().drafts, ...putAside.values()].some(hasDrafts);
+  get().save.state !== "saved" || get().recording !== null || [get().drafts, ...putAside.values()].some(hasDrafts);
+
+/** Settles when the open recipe can be left with nothing lost, and otherwise fails. */
+export async function readyToLeave() {
+  await saved();
+  if (get().recording) throw new Error("There is a recording. Stop it, and keep or discard its steps first.");
+}
 
 /** Waits for the open recipe to be on disk, and keeps its drafts for when it is opened again. */
 export async function closeRecipe() {
-  await saved();
-  const { disk, drafts, workspace } = get();
-  if (disk) putAside.set(`${workspace?.folder}/${disk.input.name}`, drafts);
+  await readyToLeave();
+  const { disk, drafts, home } = get();
+  if (disk) putAside.set(`${home}/${disk.input.name}`, drafts);
   stopRefreshing();
   put(closedRecipe);
 }
@@ -38,8 +44,9 @@ export async function openRecipe(recipe: string) {
   await saved();
   const disk = await call<Pair>("recipe/read", { recipe });
   await closeRecipe();
-  const key = `${get().workspace?.folder}/${recipe}`;
-  put({ disk, ...shown(textsOf(disk), disk), drafts: putAside.get(key) ?? noDrafts });
+  const home = get().workspace?.folder ?? "";
+  const key = `${home}/${recipe}`;
+  put({ home, disk, ...shown(textsOf(disk), disk), drafts: putAside.get(key) ?? noDrafts });
   putAside.delete(key);
   history.replaceState(null, "", `/#${encodeURIComponent(recipe)}`);
   void refresh();
@@ -54,12 +61,12 @@ export async function saved() {
 }
 
 async function write() {
-  const { disk, texts, workspace, save } = get();
+  const { disk, texts, home, save } = get();
   if (!disk || save.state === "conflict") return;
   const changed = parts.filter((part) => texts[part] !== disk[part].text);
   const files = changed.map((part) => ({ name: disk[part].name, text: texts[part], version: disk[part].version }));
   try {
-    const pair = await call<Pair>("recipe/save", { recipe: disk.input.name, folder: workspace?.folder, files });
+    const pair = await call<Pair>("recipe/save", { recipe: disk.input.name, folder: home, files });
     if (get().texts !== texts) {
       // A later edit waits. A file that was not written keeps the version that this edit is based on.
       const written = Object.fromEntries(changed.map((part) => [part, pair[part]]));
@@ -130,8 +137,8 @@ export async function settleConflict(keepMine: boolean) {
 
 /** Shows a change that another program has made. */
 export async function followDisk() {
-  const known = get().disk;
-  if (!known || get().save.state !== "saved") return;
+  const { disk: known, home, workspace } = get();
+  if (!known || home !== workspace?.folder || get().save.state !== "saved") return;
   const disk = await call<Pair>("recipe/read", { recipe: known.input.name });
   if (get().disk !== known || get().save.state !== "saved" || same(textsOf(disk), textsOf(known))) return;
   takeFromDisk(disk);

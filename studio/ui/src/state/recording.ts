@@ -1,9 +1,10 @@
 import { latestOnly, stream } from "../api/client";
-import type { Recording } from "../api/types";
-import { all, insert, pathOf, set } from "../recipe/edits";
+import type { Input, Recording, Step } from "../api/types";
+import { all, type Edit, insert, pathOf, set } from "../recipe/edits";
+import { parseInput } from "../recipe/parse";
 import { paginate } from "../recipe/reshape";
 import { viewOf } from "../recipe/steps";
-import { edit } from "./recipe";
+import { edit, isEditable } from "./recipe";
 import { get, put } from "./store";
 
 const nextRecording = latestOnly();
@@ -30,19 +31,36 @@ export function discardRecording() {
   put({ recording: null });
 }
 
+const settle = { type: "wait", state: "networkidle" };
+
+/** Puts steps after the one whose page is shown, and waits for what the last of them loads. */
+function continueWith(input: Input, selected: string | null, steps: Step[]): Edit {
+  const view = viewOf(input.steps, selected);
+  const at = [...pathOf(view?.list ?? "steps"), (view?.index ?? -1) + 1];
+  return all(steps.length > 0 && insert("input", at, ...steps, settle));
+}
+
+/** Keeps what led to the first page, such as a search, and turns the pages from there. */
+function turnPages(input: Input, steps: Step[], next?: string): Edit {
+  const lead = steps.slice(
+    0,
+    steps.findIndex(({ selector }) => selector === next),
+  );
+  const wrap: Edit = (texts) => paginate(parseInput(texts.input) ?? input, { selector: next })(texts);
+  return all(continueWith(input, null, lead), wrap);
+}
+
 /** Makes the recorded steps the session's login, the recipe's next steps, or its way to the next page. */
 export function keepRecording(as: "login" | "steps" | "pages") {
-  const { recording, input, selected } = get();
+  const { recording, input, selected, texts } = get();
   if (!recording?.steps || !input) return;
-  const view = viewOf(input.steps, selected);
-  const settle = { type: "wait", state: "networkidle" };
-  const login = [{ type: "goto", url: recording.url }, ...recording.steps, settle];
+  const { url, steps, next } = recording;
+  const login = { steps: [{ type: "goto", url }, ...steps, settle], keep: ["cookies", "localStorage"] };
   const edits = {
-    login: () => set("input", ["session", "bootstrap"], { steps: login, keep: ["cookies", "localStorage"] }),
-    steps: () =>
-      insert("input", [...pathOf(view?.list ?? "steps"), (view?.index ?? -1) + 1], ...(recording.steps ?? [])),
-    pages: () => paginate(input, { selector: recording.next }),
+    login: set("input", ["session", "bootstrap"], login),
+    steps: continueWith(input, selected, steps),
+    pages: turnPages(input, steps, next),
   };
-  edit(all(edits[as]()));
-  put({ recording: null, selected: null, mayAct: true });
+  edit(edits[as]);
+  if (isEditable(texts)) put({ recording: null, selected: null, mayAct: true });
 }

@@ -29,23 +29,24 @@ let askedFor = 0; // runs that someone is waiting for
 
 export async function runSample(maxRecords = 0) {
   askedFor++;
-  await run(maxRecords).finally(() => askedFor--);
+  await run(maxRecords, true).finally(() => askedFor--);
 }
 
 /** Runs the sample after an edit, unless that would cut short one that was asked for. */
 export async function refreshSample() {
-  if (!askedFor) await run(0);
+  if (!askedFor) await run(0, false);
 }
 
-/** Runs the recipe as it is on disk. The last sample stays in view until this one has something to show. */
-async function run(maxRecords: number) {
+/** Runs the recipe as it is on disk. The last sample stays in view until this one ends, or if live has a row. */
+async function run(maxRecords: number, live: boolean) {
   const signal = nextRun();
   let sample: Sample = { running: true, rows: [], trace: [] };
   put({ sample: { ...sample, rows: get().sample?.rows ?? [] } });
   try {
     await stream<Message>("sample", { recipe: get().disk?.input.name, maxRecords }, signal, (messages) => {
       sample = withMessages(sample, messages);
-      if (!signal.aborted) put({ sample: sample.rows.length ? sample : { ...sample, rows: get().sample?.rows ?? [] } });
+      if (!signal.aborted)
+        put({ sample: live && sample.rows.length ? sample : { ...sample, rows: get().sample?.rows ?? [] } });
     });
   } catch (error) {
     sample.error = messageOf(error);

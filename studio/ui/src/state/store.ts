@@ -43,6 +43,7 @@ export const noDrafts: Drafts = { record: [], json: {} };
 
 /** All that belongs to one open recipe. */
 export const closedRecipe = {
+  home: "", // its folder, which another page may since have left
   disk: null as api.Pair | null,
   texts: { input: "", output: "" } as Texts,
   input: null as api.Input | null,

@@ -4,7 +4,7 @@ import { call, upload } from "../api/client";
 import type { Definitions, FolderDocument, Plan, Workspace } from "../api/types";
 import { all, pathOf, set } from "../recipe/edits";
 import { viewOf } from "../recipe/steps";
-import { closeRecipe, edit, followDisk, openRecipe, saved } from "./recipe";
+import { closeRecipe, edit, followDisk, openRecipe, readyToLeave, saveNow } from "./recipe";
 import { get, notify, put } from "./store";
 
 export async function readWorkspace() {
@@ -29,19 +29,26 @@ export async function start() {
 
 /** Notices what other programs have done to the folder. */
 export async function poll() {
-  const before = get().workspace?.folder;
-  if ((await readWorkspace()).folder === before) await followDisk();
+  await readWorkspace();
+  await followDisk();
+}
+
+/** Opens the recipe's folder again, after another page has left it, and writes what could not be written. */
+export async function returnHome() {
+  await call("folder/open", { path: get().home });
+  await readWorkspace();
+  saveNow();
 }
 
 export async function openFolder(path: string) {
-  await saved();
+  await readyToLeave();
   await call("folder/open", { path });
   await closeRecipe();
   await enterWorkspace();
 }
 
 export async function createRecipe(plan: Plan) {
-  await saved();
+  await readyToLeave();
   const { recipe } = await call<{ recipe: string }>("recipe/create", plan);
   await readWorkspace();
   await openRecipe(recipe);

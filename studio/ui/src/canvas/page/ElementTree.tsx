@@ -20,7 +20,7 @@ function linesOf(parent: Element, closed: Set<Element>, depth = 0): Line[] {
 }
 
 const ownAttributes = (element: Element) =>
-  [...element.attributes].filter(({ name }) => !name.startsWith("data-ocw") && name !== "style");
+  [...element.attributes].filter(({ name }) => !name.startsWith("data-ocw") && !["style", "form"].includes(name));
 
 export function ElementTree({ page }: { page: Document }) {
   const [closed, setClosed] = useState(new Set<Element>());

@@ -1,4 +1,4 @@
-import { useVirtualizer } from "@tanstack/react-virtual";
+import { useVirtualizer, type Virtualizer } from "@tanstack/react-virtual";
 import { useEffect, useRef } from "react";
 import { call } from "../../api/client";
 import type { Heading, Page, Source } from "../../api/types";
@@ -33,6 +33,22 @@ function Outline({ headings }: { headings: Heading[] }) {
   );
 }
 
+/** Lays the pages out anew when their size changes, and keeps the same place in view. */
+function usePitch(pages: Virtualizer<HTMLDivElement, Element>, pitch: number) {
+  const shown = useRef({ pitch, place: 0 }); // a place, in pages, that is yet to be scrolled to
+  useEffect(() => {
+    const place = shown.current.place || (pages.scrollOffset ?? 0) / shown.current.pitch;
+    shown.current = { pitch, place };
+    pages.measure();
+    if (!place) return;
+    const frame = requestAnimationFrame(() => {
+      shown.current.place = 0;
+      pages.scrollToOffset(place * pitch);
+    });
+    return () => cancelAnimationFrame(frame);
+  }, [pages, pitch]);
+}
+
 export function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
   const scroller = useRef<HTMLDivElement>(null);
   const width = Math.round(Math.max(200, Math.min(widest, useWidth(scroller) - 2 * margin)) * zoom);
@@ -49,7 +65,7 @@ export function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
     overscan: 1,
     paddingStart: margin,
   });
-  useEffect(() => void (usualHeight && pages.measure()), [pages, usualHeight]);
+  usePitch(pages, usualHeight + margin);
   useEffect(() => {
     const number = focus?.page;
     if (!number || !first) return;
@@ -60,6 +76,7 @@ export function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
     };
     void attempt(call<Page>("source/page", { source: source.key, index: number }).then(reveal));
   }, [pages, focus, first, source.key]);
+  const middle = pages.getVirtualItemForOffset((pages.scrollOffset ?? 0) + (pages.scrollRect?.height ?? 0) / 2);
   return (
     <>
       {headings && <Outline headings={headings} />}
@@ -73,7 +90,7 @@ export function PdfCanvas({ source, zoom }: { source: Source; zoom: number }) {
         </div>
       </div>
       <span className="page-number">
-        Page {(pages.range?.startIndex ?? 0) + 1} of {source.pages}
+        Page {(middle?.index ?? 0) + 1} of {source.pages}
       </span>
     </>
   );
