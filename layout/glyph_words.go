@@ -143,7 +143,7 @@ type spacing struct {
 
 // between is the least gap that parts two glyphs. Less is needed where a word is likely to start.
 func (s *spacing) between(last, g *Glyph) float32 {
-	if g.Style != last.Style || (unicode.IsUpper(g.Rune) || g.Rune == '“') && !unicode.IsLetter(last.Rune) {
+	if g.Style != last.Style || unicode.IsUpper(g.Rune) && !unicode.IsLetter(last.Rune) || g.Rune == '“' && unicode.IsDigit(last.Rune) {
 		return wordGap
 	}
 	return s.word

@@ -5,42 +5,34 @@ import (
 	"strings"
 )
 
-const maxLegendRows = 6
+const maxLegendRows = 7
 
 // markLegends finds the notices with which a public filing explains its redactions. They stand only
 // on the pages that have one, and anywhere on them, so it takes their wording to know them.
 func (p *bodyPage) markLegends() {
-	for r := 0; r < len(p.rows); r++ {
-		if p.roles[r] != 0 || !slices.ContainsFunc(p.rows[r].Cells, mentionsRedaction) {
-			continue
-		}
-		from, to := r, r+1
-		for r-from <= maxLegendRows && !p.isSetApart(from, -1) && !isRuledLine(&p.rows[from-1]) {
-			from--
-		}
-		for to-from <= maxLegendRows && !p.isSetApart(to-1, 1) {
+	for from, to := 0, 0; from < len(p.rows); from = to {
+		for to = from + 1; p.roles[from] == 0 && !p.isSetApart(to-1, 1) && !isRuledLine(&p.rows[to]); {
 			to++
 		}
-		if r = to - 1; to-from > maxLegendRows || !isLegend(p.rows[from:to]) {
+		stack := p.rows[from:to]
+		if p.roles[from] != 0 || len(stack) > maxLegendRows || !slices.ContainsFunc(stack, mentionsRedaction) || !isLegend(stack) {
 			continue
-		}
-		if from > 0 && isRuledLine(&p.rows[from-1]) {
-			from--
 		}
 		for i := from; i < to; i++ {
 			p.roles[i] = RoleFooter
 		}
+		if from > 0 && isRuledLine(&p.rows[from-1]) {
+			p.roles[from-1] = RoleFooter
+		}
 	}
 }
 
-func mentionsRedaction(cell Cell) bool {
-	if len(cell.Text) < 20 {
-		return false
+func mentionsRedaction(row Row) bool {
+	text := row.Cells[len(row.Cells)-1].Text
+	if isCapitals(text) {
+		return containsAny(text, "OMITTED", "REDACTED", "EXCLUDED", "L TREATMENT")
 	}
-	if isCapitals(cell.Text) {
-		return containsAny(cell.Text, "OMITTED", "REDACTED", "EXCLUDED", "L TREATMENT")
-	}
-	return containsAny(cell.Text, "omitted", "Omitted", "redacted", "excluded from this", "l treatment", "l Treatment")
+	return containsAny(text, "omitted", "Omitted", "redacted", "xcluded", "reatment")
 }
 
 // isLegend tells a notice from a clause in which the parties agree to seek such treatment.
