@@ -15,6 +15,8 @@ func sourceOf(before string) dateSource {
 	verb := slices.IndexFunc(words[max(0, cue-6):cue], func(word string) bool { return word == "is" || word == "are" || word == "been" }) >= 0
 	future := slices.ContainsFunc(words[max(0, cue-5):cue], func(word string) bool { return word == "shall" || word == "will" })
 	switch {
+	case words[cue] == "enter" && slices.Contains(words[cue:], "this"): // "A and B enter into this Lease on"
+		return madeOn
 	case !speaksOfItself(words[:cue], verb || future):
 		return noSource
 	case future && source != inDefinition:
@@ -50,7 +52,7 @@ func cueOf(words []string) (at int, source dateSource) {
 	strangers, asOf := 0, -1
 	for at = len(words) - 1; at >= 0 && strangers <= 4; at-- {
 		switch words[at] {
-		case "made", "entered", "dated", "executed", "signed", "concluded", "agreed", "updated", "revised", "amended", "restated":
+		case "made", "enter", "entered", "dated", "executed", "signed", "concluded", "agreed", "updated", "revised", "amended", "restated":
 			return at, datedAs
 		case "effective", "effect", "force":
 			return at, effectiveOn
@@ -60,7 +62,8 @@ func cueOf(words []string) (at int, source dateSource) {
 			return dateLabel(words, at)
 		case "as":
 			asOf = at
-		case "of", "on", "the", "this", "into", "and", "from", "at", "in", "for", "reference", "purposes", "only", "identification", "is", "be", "shall", "will", "means", "mean", "upon":
+		case "of", "on", "the", "this", "into", "and", "from", "at", "in", "for", "reference", "purposes", "only", "identification", "is", "be", "shall", "will", "means", "mean", "upon",
+			"monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday":
 		default:
 			// Only a place may stand between: "made at Mumbai on".
 			if strangers++; strangers == 1 && !slices.ContainsFunc(words[at+1:], func(word string) bool { return word == "on" || word == "this" || word == "as" }) && !isDocumentNoun(words[at]) {
@@ -82,7 +85,9 @@ func distantCue(words []string) (at int, source dateSource) {
 	if len(words) == 2 && words[1] == "this" {
 		return 0, datedAs
 	}
-	at = slices.IndexFunc(words, func(word string) bool { return word == "made" || word == "entered" })
+	at = slices.IndexFunc(words, func(word string) bool {
+		return word == "made" || word == "entered" || word == "signed" || word == "executed"
+	})
 	if at < 0 || slices.ContainsFunc(words[max(0, len(words)-5):], func(word string) bool {
 		return strings.HasSuffix(word, "ted") && word != "limited" || word == "formed" || word == "registered" || word == "born"
 	}) {
@@ -119,7 +124,7 @@ func speaksOfItself(words []string, finite bool) bool {
 		switch words[i] {
 		case "this", "these":
 			return true
-		case "the", "a", "an", "certain", "that", "said", "their", "its", "amends", "means", "mean", "under", "per", "see":
+		case "the", "a", "an", "certain", "that", "said", "their", "its", "our", "your", "amends", "means", "mean", "under", "per", "see":
 			return i == 0 || finite && opensWithThis && !slices.Contains(words[noun:], "which")
 		}
 	}

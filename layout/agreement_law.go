@@ -77,7 +77,7 @@ func lawPoints(sentence string, section *Section) (points int) {
 	case containsAny(lower, "governed", "law governing this", "applicable law is", "applicable law shall", "govern ", "govern,", "govern.", "governs", "construed", "interpreted", "governing law of", "governing law for", "governing law is", "governing law shall", "governing law will", "proper law") && !containsAny(lower, "construed as", "construed to", "interpreted as", "interpreted to"),
 		strings.Contains(lower, "governed by"):
 		points = pointsForGoverning
-	case containsAny(lower, " apply", " applies", "subject to", "determined", "controlled", "shall control", "decided", "resolved", "enforced", "applicable to this", "regulated by", "made under", "contract under") &&
+	case containsAny(lower, " apply", " applies", "subject to", "determined", "controlled", "shall control", "decided", "resolved", "enforced", "applicable to this", "regulated by", "construction", "interpretation", "made under", "contract under") &&
 		(headsLaw(section) || !containsAny(lower, "export", "compl", " tax", "securities", "bankrupt", "violat", "permit", "regist", "required", "regulations", "warrant")):
 		points = pointsForApplying
 	default:
@@ -86,7 +86,7 @@ func lawPoints(sentence string, section *Section) (points int) {
 	if !namesALaw(sentence, lower) && !opensWithAny(lower, "the governing law", "the law governing this", "the proper law") {
 		return 0
 	}
-	if containsAny(lower, "this ", "these terms", "the agreement", "the contract", "hereunder", "hereof", "our agreement") {
+	if containsAny(lower, "this ", "these terms", "the agreement", "the contract", "hereunder", "hereof", "our agreement") || opensWithAny(lower, "it ") {
 		points += pointsForSubject
 	}
 	if headsLaw(section) {
@@ -161,6 +161,10 @@ func isPlaceAdjective(word string) bool {
 
 // sentenceEnd gives the offset after the sentence that starts at an offset. A paragraph that stops short of a full stop goes on.
 func sentenceEnd(text string, start int) int {
+	const longest = 4000
+	if cut := strings.IndexAny(text[min(len(text), start+longest):], " \n"); cut >= 0 {
+		text = text[:start+longest+cut]
+	}
 	for at := start; ; at++ {
 		next := strings.IndexAny(text[at:], ".\n")
 		if next < 0 {

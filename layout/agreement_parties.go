@@ -69,13 +69,15 @@ func partiesFrom(text string) (from int, isPreamble bool) {
 
 // endOfParties gives the end of the sentence that lists them, which may run over many lines.
 func (a *Agreement) endOfParties(i, from int) int {
-	const longest = 3000
 	end := a.opening[i].end()
+	if end > from+longestPreamble {
+		return from + longestPreamble
+	}
 	if end-from > 60 && !isCompanyName(a.opening[i].shown[max(0, len(a.opening[i].shown)-40):]) && closingMark(a.opening[i].shown) == '.' {
 		return end
 	}
 	for _, p := range a.opening[i+1:] {
-		if p.start > end+1 || a.isInClause(p) && len(p.shown) < 40 && p.shown[0] != '(' || p.end() > from+longest || opensRecitals(p.shown) || opensWithAny(p.shown, "this ") || hasVerb(p.shown[:min(len(p.shown), 60)]) || titleLength(p.shown) > 0 {
+		if p.start > end+1 || a.isInClause(p) && len(p.shown) < 40 && p.shown[0] != '(' || p.end() > from+longestPreamble || opensRecitals(p.shown) || opensWithAny(p.shown, "this ") || hasVerb(p.shown[:min(len(p.shown), 60)]) || titleLength(p.shown) > 0 {
 			break
 		}
 		end = p.end()

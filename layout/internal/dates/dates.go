@@ -72,7 +72,7 @@ func tokenAt(text string, at int) string {
 	first, end := utf8.DecodeRuneInString(text[at:])
 	for end += at; end < len(text); {
 		r, size := utf8.DecodeRuneInString(text[end:])
-		if !(unicode.IsLetter(first) && unicode.IsLetter(r) || isDigit(first) && isDigit(r)) {
+		if alike := unicode.IsLetter(first) && unicode.IsLetter(r) || isDigit(first) && isDigit(r); !alike {
 			break
 		}
 		end += size
