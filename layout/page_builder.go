@@ -61,3 +61,12 @@ func (p *Page) footprint() int64 {
 	}
 	return int64(size)
 }
+
+// workspace is about how many bytes it takes, for a while, to find the page's tables or labels.
+func (p *Page) workspace() (size int64) {
+	const perCell = 1600
+	for _, row := range p.Rows {
+		size += perCell * int64(len(row.Cells))
+	}
+	return size
+}

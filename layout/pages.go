@@ -196,7 +196,9 @@ func (d *Document) finishPage(number int, b *pageBuilder) (err error) {
 	}
 	page := b.build(&b.drawing)
 	page.Number = number
-	if err := limits.Charge(d.ctx, page.footprint()); err != nil {
+	work := page.workspace()
+	err = limits.Charge(d.ctx, page.footprint()+work)
+	if err = cmp.Or(err, limits.Charge(d.ctx, -work)); err != nil {
 		return err
 	}
 	d.drawn.pages[number-1] = page

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/ocw-doc/ocw-doc/internal/fault"
+	"github.com/ocw-doc/ocw-doc/internal/limits"
 )
 
 // slowPages leaves each page's drawing to its Rest, after a hook.
@@ -51,5 +52,21 @@ func TestOfTwoSlowPagesThatFailTheEarlierIsNamed(t *testing.T) {
 	_, err := slowDocument(t, func(number int) error { return fault.New("", "", "smudge %d", number) }).Pages()
 	if !strings.Contains(fmt.Sprint(err), "smudge 1") {
 		t.Fatal(err)
+	}
+}
+
+func TestAPageNeedsRoomForItsAnalysisButDoesNotKeepIt(t *testing.T) {
+	read := func(pages, cellsOnEach int) error {
+		var cells []testCell
+		for i := range pages * cellsOnEach {
+			cells = append(cells, testCell{page: 1 + i/cellsOnEach, x: 72, y: float64(20 * (i % cellsOnEach)), text: "a"})
+		}
+		doc := NewDocument(limits.WithBudget(t.Context(), 500_000), KindPDF, "pdf", "a.pdf")
+		doc.Drawings = drawCells(cells...)
+		_, err := doc.Pages()
+		return err
+	}
+	if crowded, spread := read(1, 1000), read(100, 10); !errors.Is(crowded, fault.ErrLimit) || spread != nil {
+		t.Errorf("one crowded page gives %v; the same cells on many give %v", crowded, spread)
 	}
 }

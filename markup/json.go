@@ -32,6 +32,9 @@ func ReadJSON(ctx context.Context, source layout.Source, options layout.ReadOpti
 	if doc.Tree, err = value.ParseWrappedJSON(text); err == nil {
 		return doc, nil
 	}
+	if errors.Is(err, fault.ErrLimit) {
+		return nil, err
+	}
 	remedy := "mend the file"
 	if first, rest, _ := strings.Cut(strings.TrimSpace(text), "\n"); rest != "" {
 		if _, firstErr := value.ParseJSON(first); firstErr == nil {

@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"image"
+	imagecolor "image/color"
 	"image/draw"
 	_ "image/jpeg" // for image.Decode
 	_ "image/png"
@@ -63,7 +64,7 @@ func imageError(err error) error {
 func (f *scanFile) PageCount() int { return len(f.pages) }
 
 // DrawPage reads one picture.
-func (f *scanFile) DrawPage(_ context.Context, number int, into *layout.Drawing) error {
+func (f *scanFile) DrawPage(ctx context.Context, number int, into *layout.Drawing) error {
 	if f.options.Off || !ocr.CanRead() {
 		into.NeedsOCR = true
 		return nil
@@ -72,7 +73,7 @@ func (f *scanFile) DrawPage(_ context.Context, number int, into *layout.Drawing)
 	if page.directory != nil {
 		copy(f.data[4:], page.directory) // the decoder reads the first page only
 	}
-	pixels, err := decodeGray(f.data)
+	pixels, err := decodeGray(ctx, f.data)
 	picture := ocr.Picture{Pixels: pixels, DPI: page.dpi}
 	if _, unsupported := errors.AsType[tiff.UnsupportedError](err); unsupported {
 		picture.File = slices.Clone(f.data)
@@ -91,12 +92,18 @@ func (f *scanFile) DrawPage(_ context.Context, number int, into *layout.Drawing)
 	return nil
 }
 
-func decodeGray(data []byte) (*image.Gray, error) {
+func decodeGray(ctx context.Context, data []byte) (*image.Gray, error) {
 	size, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, err
 	}
-	if err := limits.ScanPixels.Check(int64(size.Width) * int64(size.Height)); err != nil {
+	pixels := int64(size.Width) * int64(size.Height)
+	if err := limits.ScanPixels.Check(pixels); err != nil {
+		return nil, err
+	}
+	held := pixels * bytesPerPixel(size.ColorModel)
+	defer func() { _ = limits.Charge(ctx, -held) }()
+	if err := limits.Charge(ctx, held); err != nil {
 		return nil, err
 	}
 	decoded, _, err := image.Decode(bytes.NewReader(data))
@@ -115,6 +122,17 @@ func decodeGray(data []byte) (*image.Gray, error) {
 	draw.Draw(gray, gray.Rect, image.White, image.Point{}, draw.Src) // paper, for what is transparent
 	draw.Draw(gray, gray.Rect, decoded, gray.Rect.Min, draw.Over)
 	return gray, nil
+}
+
+// bytesPerPixel counts a decoded picture and its grey copy.
+func bytesPerPixel(model imagecolor.Model) int64 {
+	switch model {
+	case imagecolor.RGBA64Model, imagecolor.NRGBA64Model:
+		return 9
+	case imagecolor.RGBAModel, imagecolor.NRGBAModel, imagecolor.CMYKModel:
+		return 5
+	}
+	return 3
 }
 
 // declaredDPI reads a PNG's pHYs chunk or a JPEG's JFIF header, and gives 0 without one.

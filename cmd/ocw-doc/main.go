@@ -13,6 +13,8 @@ import (
 	"syscall"
 
 	"github.com/spf13/cobra"
+
+	_ "github.com/ocw-doc/ocw-doc/cmd/ocw-doc/internal/collector" // tunes the collector first
 )
 
 // Exit statuses.
@@ -37,7 +39,6 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	tuneCollector()
 	os.Exit(execute(interruptible(), newRoot()))
 }
 

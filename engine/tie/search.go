@@ -30,6 +30,9 @@ const (
 // mostDraftedFrom is about how many examples suggest ties. All of them judge the ties.
 const mostDraftedFrom = 12
 
+// longSheetText is the length from which a workbook's neighbouring cells are data, too dear to try as wording.
+const longSheetText = 200_000
+
 // A verdict is how a tie did on one example.
 type verdict uint8
 
@@ -163,6 +166,9 @@ func (s *search) draftsFrom(w *wanted) []*Tie {
 	var drafts []*Tie
 	for _, host := range slices.Concat(pathHosts(w), s.labelHosts(w, guessFrom), cells, sectionHosts(w, seen)) {
 		drafts = append(drafts, s.narrowings(host, w)...)
+	}
+	if w.Document.Kind == layout.KindWorkbook && len(drafts) > 0 && len(seen) > 0 && len(seen[0].view.String) > longSheetText {
+		return drafts
 	}
 	return slices.Concat(drafts, s.phrases(seen), s.passages(w))
 }

@@ -10,6 +10,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"io"
 	"math"
 	"os"
 	"os/exec"
@@ -39,13 +40,13 @@ func CanRead() bool { return onPath("tesseract") }
 // Installed reports whether [Render] and [Read] both have theirs.
 func Installed() bool { return CanRead() && onPath("pdftoppm") }
 
-func run(ctx context.Context, input []byte, program string, args ...string) (output []byte, messages string, err error) {
+func run(ctx context.Context, input io.Reader, program string, args ...string) (output []byte, messages string, err error) {
 	if !onPath(program) {
 		return nil, "", fault.New("", "install Tesseract and pdftoppm (Debian: tesseract-ocr, poppler-utils)", "%w, and %s is not on the PATH", fault.ErrNeedsOCR, program)
 	}
 	var stderr strings.Builder
 	command := exec.CommandContext(ctx, program, args...)
-	command.Stdin, command.Stderr = bytes.NewReader(input), &stderr
+	command.Stdin, command.Stderr = input, &stderr
 	command.Env = append(os.Environ(), "OMP_THREAD_LIMIT=1") // pages already run side by side
 	output, err = command.Output()
 	if cause := context.Cause(ctx); cause != nil {
@@ -60,7 +61,7 @@ func run(ctx context.Context, input []byte, program string, args ...string) (out
 // Render draws one page of a PDF as it is displayed.
 func Render(ctx context.Context, pdf []byte, page int, dpi float64) (*image.Gray, error) {
 	number := strconv.Itoa(page)
-	output, _, err := run(ctx, pdf, "pdftoppm", "-f", number, "-l", number, "-r", fmt.Sprintf("%.2f", dpi), "-gray", "-cropbox", "-")
+	output, _, err := run(ctx, bytes.NewReader(pdf), "pdftoppm", "-f", number, "-l", number, "-r", fmt.Sprintf("%.2f", dpi), "-gray", "-cropbox", "-")
 	if err != nil {
 		return nil, err
 	}
@@ -71,16 +72,17 @@ func Render(ctx context.Context, pdf []byte, page int, dpi float64) (*image.Gray
 	return &image.Gray{Pix: output[len(output)-width*height:], Stride: width, Rect: image.Rect(0, 0, width, height)}, nil
 }
 
-func (p Picture) encoded() []byte {
+// encoded gives the picture as a file, without a copy of its pixels.
+func (p Picture) encoded() io.Reader {
 	if p.Pixels == nil {
-		return p.File
+		return bytes.NewReader(p.File)
 	}
 	width, height := p.Pixels.Rect.Dx(), p.Pixels.Rect.Dy()
-	data := fmt.Appendf(make([]byte, 0, width*height+32), "P5\n%d %d\n255\n", width, height)
+	parts := []io.Reader{strings.NewReader(fmt.Sprintf("P5\n%d %d\n255\n", width, height))}
 	for y := range height {
-		data = append(data, p.Pixels.Pix[y*p.Pixels.Stride:][:width]...)
+		parts = append(parts, bytes.NewReader(p.Pixels.Pix[y*p.Pixels.Stride:][:width]))
 	}
-	return data
+	return io.MultiReader(parts...)
 }
 
 func (p Picture) tesseract(ctx context.Context, args ...string) ([]byte, string, error) {

@@ -1,6 +1,6 @@
 //go:build !linux
 
-package main
+package collector
 
 // memoryCap gives 0, for no known limit.
 func memoryCap() int64 { return 0 }
