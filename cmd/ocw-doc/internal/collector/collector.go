@@ -19,7 +19,7 @@ const (
 
 // headroom is never touched, so it takes no real memory. It counts as live, which keeps the
 // collector from running every few pages while the true heap is only a few megabytes.
-var headroom []byte
+var headroom []byte //nolint:unused // it is only held
 
 func init() {
 	if os.Getenv("GOGC") == "" {
