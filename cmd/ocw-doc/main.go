@@ -39,7 +39,10 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 var errInterrupted = errors.New("interrupted")
 
 func main() {
-	os.Exit(execute(interruptible(), newRoot()))
+	stopProfile := startProfile()
+	status := execute(interruptible(), newRoot())
+	stopProfile()
+	os.Exit(status)
 }
 
 // interruptible ends at the first Ctrl+C. A second one ends the process, unless a command listens for it.
