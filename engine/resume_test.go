@@ -144,6 +144,27 @@ func TestTwoRunsCannotShareAnOutput(t *testing.T) {
 	same(t, numbersIn(t, r.out), "1")
 }
 
+func TestAnInterruptedRunLeavesItsRecordsBesideThePreviousFile(t *testing.T) {
+	out := filepath.Join(t.TempDir(), "out.jsonl")
+	set := recipes(t, "", plainN, `"steps": [{"type": "set", "id": "all", "value": [1, 2, 3]},
+		{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": [{"type": "hook", "name": "look", "args": {"n": "{{n}}"}}]}], "mapping": {"n": {"from": "n"}}`)
+	for _, interruptAt := range []float64{0, 3} {
+		ctx, interrupt := context.WithCancel(t.Context())
+		look := func(_ context.Context, call *engine.HookCall) (any, error) {
+			if call.Args["n"] == interruptAt {
+				interrupt()
+			}
+			return nil, ctx.Err()
+		}
+		replacing, _ := outfile.New(out)
+		_, err := engine.Run(ctx, set, engine.Options{Sink: replacing, Hooks: map[string]engine.Hook{"look": look}})
+		same(t, errors.Is(err, context.Canceled), interruptAt > 0)
+		interrupt()
+	}
+	same(t, numbersIn(t, out), "1 2 3")
+	same(t, numbersIn(t, outfile.PartialPath(out)), "1 2")
+}
+
 func TestResumeWithoutAKeyIsRefusedOutsideABatch(t *testing.T) {
 	appended, _ := engine.Append(filepath.Join(t.TempDir(), "out.jsonl"))
 	_, err := engine.Run(t.Context(), recipes(t, "", plainN, `"steps": [{"type": "emit"}], "mapping": {}`), engine.Options{Sink: appended, Resume: true})

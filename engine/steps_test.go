@@ -44,6 +44,8 @@ func TestSteps(t *testing.T) {
 			"steps": [{"type": "set", "id": "n", "value": "{{vars.a}}{{vars.b}}"}, {"type": "emit"}]`, data: `{"n":"1x"} {"n":"1y"} {"n":"2x"} {"n":"2y"}`},
 		{name: "no records is explained", keys: `"steps": [{"type": "request", "url": "@DIR/a.json"}, {"type": "extract", "id": "all", "kind": "jsonpath", "selector": "$.rows[*]", "many": true},
 			{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": []}]`, warning: "the extract at steps.1 ($.rows[*]) found nothing"},
+		{name: "no records names the field that rejected them", fields: `"n": {"type": "integer", "onMissing": "skip-record"}`, keys: `"steps": [{"type": "set", "id": "all", "value": [1.5, "x", "x"]},
+			{"type": "forEach", "over": "all", "as": "n", "emit": true, "steps": []}]`, warning: "all were rejected, 3 of them for n"},
 		{name: "env needs leave, even under skip", keys: `"onError": {"policy": "skip"}, "steps": [{"type": "set", "id": "n", "value": "{{env.HOME}}"}, {"type": "emit"}]`, err: "--allow-env HOME"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

@@ -26,6 +26,7 @@ func numbersIn(style int, numbers ...string) string {
 }
 
 func TestCellsOfAnXLSX(t *testing.T) {
+	const strict = "http://purl.oclc.org/ooxml/"
 	tests := []struct {
 		name, rows, want string
 		others           parts
@@ -44,6 +45,14 @@ func TestCellsOfAnXLSX(t *testing.T) {
 			want: `[["課長"," 00123","_x0041_ 😀","a&\rb","cd"]]`},
 		{name: "prefixes, spaces and single quotes", others: parts{"xl/s.xml": "<x:worksheet><x:sheetData>\n<x:row r='1'>\n<x:c t='str' r='B1'><x:v><![CDATA[<a>]]></x:v></x:c></x:row></x:sheetData></x:worksheet>"},
 			want: `[["","<a>"]]`},
+		{name: "a wrong dimension hides nothing", others: parts{"xl/s.xml": `<worksheet><dimension ref="A1"/><sheetData><row r="2"><c r="B2"><v>1</v></c></row></sheetData></worksheet>`},
+			want: `[[],["",1]]`},
+		{name: "Strict namespaces", others: parts{
+			"xl/workbook.xml": `<workbook xmlns="` + strict + `spreadsheetml/main" xmlns:rel="` + strict + `officeDocument/relationships"><sheets><sheet name="S" rel:id="x"/></sheets></workbook>`,
+			"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="x" Type="` + strict + `officeDocument/relationships/worksheet" Target="t.xml"/>` +
+				`<Relationship Id="y" Type="` + strict + `officeDocument/relationships/sharedStrings" Target="u.xml"/></Relationships>`,
+			"xl/t.xml": `<worksheet xmlns="` + strict + `spreadsheetml/main"><sheetData><row><c t="s"><v>0</v></c></row></sheetData></worksheet>`,
+			"xl/u.xml": `<sst><si><t>a</t></si></sst>`}, want: `[["a"]]`},
 		{name: "the 1900 system", rows: numbersIn(1, "1", "59", "60", "61", "46000.34375", "46000.99999999", "-1"), others: parts{"xl/styles.xml": dateStyles},
 			want: `[["1900-01-01","1900-02-28","1900-02-29","1900-03-01","2025-12-09T08:15:00","2025-12-10",-1]]`},
 		{name: "the 1904 system, which an extension does not reset", rows: numbersIn(1, "0", "44538") + numbersIn(2, "0.5"),

@@ -64,6 +64,8 @@ func TestTransformsApply(t *testing.T) {
 		{json, `{"op":"split","separator":""}`, `"aé"`, `["a","é"]`},
 		{json, `{"op":"absoluteUrl"}`, `["p?a=1",""]`, `["https://shop.test/list/p?a=1",null]`},
 		{json, `{"op":"sum"}`, `["1"]`, `stop v: transform "sum": expects numbers, got string`},
+		{json, `{"op":"sum"}`, `[0.1,0.2]`, `0.3`},
+		{json, `{"op":"toString"}`, `{"a":1}`, `"{\"a\":1}"`},
 		{json, `{"op":"sum"}`, `[]`, `0`},
 		{json, `{"op":"percent"}`, `12`, `stop v: transform "percent": "12" has two readings`},
 		{json, `{"op":"lookup","in":"vars.texts","key":"id"}`, `["2",1,3]`, `[{"id":2,"x":"b"},{"id":1},null]`},
