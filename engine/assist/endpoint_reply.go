@@ -20,7 +20,10 @@ type problem struct {
 }
 
 func decodeReply(response *fetch.Response) (Reply, *problem) {
-	var completion openai.ChatCompletionResponse
+	var completion struct { // only what is used, so that a server's own spelling of the rest does no harm
+		Choices []openai.ChatCompletionChoice `json:"choices"`
+		Usage   openai.Usage                  `json:"usage"`
+	}
 	if err := json.Unmarshal(response.Body, &completion); err != nil || response.Status != http.StatusOK || len(completion.Choices) == 0 {
 		return Reply{}, problemOf(response)
 	}

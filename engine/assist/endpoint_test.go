@@ -30,6 +30,13 @@ func TestACallIsAtTemperatureZeroAndCounted(t *testing.T) {
 	}
 }
 
+func TestUnusedMembersOfAReplyMayHaveAnyType(t *testing.T) {
+	model := testmodel.New(t, testsite.Status(200, `{"id": 7, "created": 1.5, "choices": [{"message": {"content": "fine"}}]}`))
+	if reply, err := endpoint(t, model.URL, "").Complete(t.Context(), question); err != nil || reply.Text != "fine" {
+		t.Errorf("%+v, %v", reply, err)
+	}
+}
+
 func TestPassingFailuresAreTriedAgain(t *testing.T) {
 	model := testmodel.New(t,
 		testmodel.Error{Status: 429, Type: "tokens", Code: "rate_limit_exceeded", Message: "Rate limit reached.", RetryAfter: "0"},

@@ -46,6 +46,27 @@ func TestRunGivesTheFirstRecordsInTheirDeclaredOrder(t *testing.T) {
 	testenv.Has(t, c.call("run", "paths", []string{agreements}, "parallel", 17), "ERROR: parallel")
 }
 
+func TestRunTakesVarsExactlyAndRefusesUnknownOnes(t *testing.T) {
+	c := connect(t, mcp.Options{})
+	recipes := strings.Replace(string(listRecipes(`"vars": {"account": 0}, `, "")), "row.a", "vars.account", 1)
+	arguments := []any{"recipes", recipes, "in", []string{write(t, "a.json", rows(1, "x"))}, "vars"}
+	testenv.Has(t, c.call("run", append(arguments, map[string]int64{"account": 1<<53 + 1})...), `"a":"9007199254740993"`)
+	testenv.Has(t, c.call("run", append(arguments, map[string]int64{"acount": 1})...), "ERROR", `the var "acount"`)
+}
+
+func TestNoToolReadsADevice(t *testing.T) {
+	c, device := connect(t, mcp.Options{}), []string{os.DevNull}
+	for tool, arguments := range map[string][]any{"read": {"path", os.DevNull}, "probe": {"url", os.DevNull}, "validate": {"paths", device},
+		"run": {"paths", []string{agreements}, "in", device}, "diff": {"previous", os.DevNull, "current", os.DevNull}} {
+		testenv.Has(t, c.call(tool, arguments...), "ERROR", "a pipe or a device")
+	}
+}
+
+func TestRunRefusesADatabaseWithoutRepeatingItsPassword(t *testing.T) {
+	result := connect(t, mcp.Options{}).call("run", "paths", []string{agreements}, "out", "redis://:sesame@127.0.0.1:1")
+	testenv.Has(t, result, "ERROR", "not a URL", "!sesame")
+}
+
 func TestRunWritesAndResumesAFileThatDiffCompares(t *testing.T) {
 	c := connect(t, mcp.Options{})
 	old, now := filepath.Join(t.TempDir(), "old.jsonl"), filepath.Join(t.TempDir(), "new.jsonl")

@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"context"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,6 +21,20 @@ const shownChanges = 200
 func (s *server) addFileTools() {
 	addTool(s, "list_recipes", onlyReads, "List the output and input recipes in a folder.", listRecipes)
 	addTool(s, "diff", onlyReads, "Compare two JSON Lines files of records by key: what was added, removed and changed.", compare)
+}
+
+// refuseStreams keeps a call from waiting for ever on a pipe, or on /dev/stdin, which may carry the protocol.
+func refuseStreams(targets ...string) error {
+	for _, target := range targets {
+		path := target
+		if files.IsURL(target) {
+			path, _ = files.Path(target) // its reader reports a bad one
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) != 0 {
+			return fmt.Errorf("%s is a pipe or a device; save its content as a file, and name that", target)
+		}
+	}
+	return nil
 }
 
 type listedRecipe struct {
@@ -69,6 +85,9 @@ func compare(_ context.Context, _ *call, in struct {
 	Key      []string `json:"key,omitempty" jsonschema:"the key fields; by default each line's _key"`
 	Ignore   []string `json:"ignore,omitempty" jsonschema:"fields not to compare, such as seenAt or price.currency"`
 }) (*sdk.CallToolResult, error) {
+	if err := refuseStreams(in.Previous, in.Current); err != nil {
+		return nil, err
+	}
 	result, err := diff.Files(in.Previous, in.Current, diff.Options{Key: in.Key, Ignore: in.Ignore})
 	if err != nil {
 		return nil, err

@@ -20,7 +20,7 @@ func (s *server) probe(ctx context.Context, _ *call, in struct {
 	if in.URL == files.Stdin {
 		err = errors.New("url cannot name standard input")
 	}
-	if err = cmp.Or(err, s.local(isLocal(in.URL), "a local document")); err != nil {
+	if err = cmp.Or(err, s.local(isLocal(in.URL), "a local document"), refuseStreams(in.URL)); err != nil {
 		return nil, err
 	}
 	options := probe.Options{Network: running.Network, Documents: running.Documents}

@@ -62,7 +62,7 @@ func (s *server) withDocument(ctx context.Context, target string, use func(*layo
 	if files.IsURL(target) {
 		path, err = files.Path(target)
 	}
-	if err = cmp.Or(s.local(true, "a local document"), err); err != nil {
+	if err = cmp.Or(s.local(true, "a local document"), err, refuseStreams(target)); err != nil {
 		return err
 	}
 	doc, err := s.Engine.Documents.Open(ctx, target, path)

@@ -42,7 +42,7 @@ func (s *server) load(c *call, from source) (*engine.Set, error) {
 	if from.Recipes != nil {
 		return engine.Parse(c.text("recipes"))
 	}
-	if err := s.local(true, "paths"); err != nil {
+	if err := cmp.Or(s.local(true, "paths"), refuseStreams(from.Paths...)); err != nil {
 		return nil, err
 	}
 	return engine.Load(from.Paths...)
@@ -115,6 +115,9 @@ func (r *runResult) keep(record *sink.Record) error {
 func (s *server) run(ctx context.Context, c *call, in runArguments) (*sdk.CallToolResult, error) {
 	set, err := s.load(c, in.source)
 	if err == nil {
+		in.Vars, err = exactVars(c, set)
+	}
+	if err == nil {
 		set, err = set.Only(in.Only...)
 	}
 	if err == nil {
@@ -148,6 +151,17 @@ func (s *server) run(ctx context.Context, c *call, in runArguments) (*sdk.CallTo
 	return jsonResult(result, err != nil || result.Report.Failed())
 }
 
+// exactVars reads the vars anew, since decoding has rounded their long numbers, and refuses one that no recipe knows.
+func exactVars(c *call, set *engine.Set) (map[string]any, error) {
+	parsed, err := value.ParseJSON(cmp.Or(string(c.text("vars")), "null"))
+	given, _ := parsed.(*value.Object)
+	vars := map[string]any{}
+	for name, v := range given.All() {
+		vars[name], err = v, cmp.Or(err, set.CheckVar(name))
+	}
+	return vars, err
+}
+
 func usesBrowser(in *recipe.Input) bool { return in.Web || in.Bootstrap != nil }
 
 func (s *server) checkRun(set *engine.Set, in runArguments) error {
@@ -163,7 +177,7 @@ func (s *server) checkRun(set *engine.Set, in runArguments) error {
 	}
 	return cmp.Or(s.local(in.Out != "", "out"), s.local(in.Headed, "headed"),
 		s.local(slices.ContainsFunc(in.In, isLocal), "a local document"),
-		s.local(slices.ContainsFunc(set.Inputs, usesFiles), "a recipe that reads or writes local files"))
+		s.local(slices.ContainsFunc(set.Inputs, usesFiles), "a recipe that reads or writes local files"), refuseStreams(in.In...))
 }
 
 // usesFiles reports whether a recipe names a file in a way that the network's rules do not see.

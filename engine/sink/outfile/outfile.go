@@ -45,6 +45,9 @@ func Extensions() []string { return slices.Sorted(maps.Keys(formats)) }
 
 // New makes a sink for the format that the path's extension names.
 func New(path string) (sink.Sink, error) {
+	if scheme, _, isURL := strings.Cut(path, "://"); isURL { // the rest may hold a password
+		return nil, fmt.Errorf("%s://…: the output here must be a file, not a URL", scheme)
+	}
 	format, ok := formats[strings.ToLower(filepath.Ext(path))]
 	if !ok {
 		return nil, fmt.Errorf("%s: unknown output format; end the name with one of %s", path, strings.Join(Extensions(), " "))
