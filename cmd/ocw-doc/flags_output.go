@@ -62,6 +62,8 @@ func (f *outputFlags) sink(cmd *cobra.Command, console *console) (out sink.Sink,
 	switch {
 	case f.resume && !f.append && !isDatabase(f.out):
 		return nil, usagef("--resume needs --append")
+	case isDatabase(f.rejects):
+		return nil, usagef("--rejects needs a file, not a URL")
 	case f.append && f.out == "":
 		return nil, usagef("--append needs a .jsonl --out")
 	case f.report != "" && !strings.HasPrefix(strings.ToLower(filepath.Ext(f.report)), ".htm"):
