@@ -205,6 +205,8 @@ func (r headingReader) standsAsHeading(h *heading) bool {
 		return true
 	case h.look.style&(Bold|Underlined) != 0:
 		return afterStop || beforeText || h.look.capitals && h.look.center
+	case beforeText && !h.look.center && wordCount(p.shown) == 1 && !endsItem(p.shown) && r.body[h.first+1].markerAt(0).End == 0 && opensLower(r.body[h.first+1].shown):
+		return false // a short name that opens a sentence, cut off by a page break
 	case h.look.capitals:
 		return (afterStop || beforeText) && (closingMark(p.shown) != '.' || wordCount(p.shown) < 5)
 	}

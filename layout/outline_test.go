@@ -83,6 +83,8 @@ func TestOutlines(t *testing.T) {
 		{"initials, amounts and references are no numbers", "1 Fees",
 			[]string{"1. Fees", filler, "M. Okafor", "30 Harbour Road", "Section 4 applies to all of this."}},
 		{"a word that links the parties is no heading", "Fees", []string{filler, "*And*", filler, "*Fees*", filler}},
+		{"a name that is cut off from its sentence is no heading", "1 Fees|2 Term",
+			[]string{"1. Fees. " + filler, "OFL", "shall do all that this clause asks of it, and shall do it in good time.", "2. Term. " + filler}},
 		{"bold headings need no numbers", "Fees|Term", []string{"*Fees*", filler, "*Term*", filler}},
 		{"an unnumbered heading may group clauses of one sequence", "Money{1|2}|Time{3}",
 			[]string{"*Money*", "1. " + filler, "2. " + filler, "*Time*", "3. " + filler}},

@@ -291,3 +291,21 @@ func TestNoLayoutLosesOrRepeatsAWord(t *testing.T) {
 		}
 	})
 }
+
+func TestAHeadingIsFoundHoweverItIsSet(t *testing.T) {
+	next := typeset(1, 72, 640, 24, "*2. Term", filler)
+	for name, heading := range map[string][]testCell{
+		"far from its number":      {{x: 72, y: 700, text: "1.", style: Bold}, {x: 260, y: 700, text: "Care", style: Bold}},
+		"after a reference to it":  typeset(1, 72, 748, 12, "The tenant has read the whole of this lease, and above all clause", "1. Care and the clauses that follow it.", "", "", "*1. Care"),
+		"under a list of contents": typeset(1, 72, 748, 12, "1. Care ........ 1", "2. Term ........ 1", "", "", "*1. Care"),
+	} {
+		t.Run(name, func(t *testing.T) {
+			wantClauses(t, pagesOf(heading, typeset(1, 72, 676, 12, filler), next), SectionQuery{Heading: anyCase(`^1\. care`)}, filler)
+		})
+	}
+}
+
+func TestATableInAClauseIsReadByRow(t *testing.T) {
+	d := pagesOf(typeset(1, 72, 700, 12, "*1. Fees", "", filler, "", "Tier", "Gold", "Silver", "", "*2. Term", "", filler), typeset(1, 260, 652, 12, "Fee", "40", "25"))
+	wantClauses(t, d, SectionQuery{Heading: anyCase("^fees$")}, filler+"\nTier Fee\nGold 40\nSilver 25")
+}

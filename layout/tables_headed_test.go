@@ -87,6 +87,21 @@ func TestAHeaderGivesItsTable(t *testing.T) {
 			"+------+-------+\n| Cap  | 7     |\n+------+-------+"}, want: "Item|Price; Bolt|10; Nut|20; Pin|5; Cap|7"},
 		"with a last row that only looks like a note": {pages: []string{"v\nItem                Price\nContinued support   10", "Item                Price\nDiscontinued nut    20"},
 			want: "Item|Price; Continued support|10; Discontinued nut|20"},
+		"with its columns kept where the page break cuts a merged cell": {pages: []string{`v
+			+------+------+-------+
+			| Item | Size | Price |
+			+------+------+-------+
+			| Bolt | M6   | 10    |
+			       +------+-------+
+			|      | M8   | 12    |
+			+------+------+-------+`, `
+			+------+------+-------+
+			|      | M10  | 14    |
+			+------+------+-------+
+			| Nut  | M6   | 20    |
+			+------+------+-------+`}, want: "Item|Size|Price; Bolt{2,1}|M6|10; |M8|12; |M10|14; Nut|M6|20"},
+		"with a subtotal under its own name": {pages: []string{"Item     Days   Price\nBolt     1      10\nNut      2      20\nSubtotal        30\nPin      3      5"},
+			want: "Item|Days|Price; Bolt|1|10; Nut|2|20; Subtotal||30; Pin|3|5"},
 		"with a row that the page break cuts": {pages: []string{`v
 			+------+------------+-------+
 			| Item | Use        | Price |

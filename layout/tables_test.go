@@ -14,6 +14,18 @@ const prose = `The carrier shall deliver the goods to the depot that the
 
 func TestTablesAreFoundWithNoHint(t *testing.T) {
 	for name, test := range map[string]struct{ page, want string }{
+		"with horizontal rules only": {`
+			----------------------
+			Lane     Mode    Price
+			----------------------
+			Ghent    Road      410
+			Gdansk   Sea        95
+			----------------------`, "Lane|Mode|Price; Ghent|Road|410; Gdansk|Sea|95"},
+		"with a bracket or a minus that hangs": {`
+			Lane        2026       2027
+			Ghent      1,410        (95 )
+			Gdansk        20-       310
+			Turin    (    75)        12`, "Lane|2026|2027; Ghent|1,410|(95 ); Gdansk|20-|310; Turin|( 75)|12"},
 		"with no outer rules": {`
 			Lane   | Mode | Price
 			-------+------+------
@@ -79,6 +91,19 @@ func TestTablesAreFoundWithNoHint(t *testing.T) {
 			Lane            2026          2027
 			Ghent     $    1,410    $    (95)
 			Gdansk    $       20    $     310`, "Lane|2026|2027; Ghent|$ 1,410|$ (95); Gdansk|$ 20|$ 310"},
+		"with minus signs set apart": {`
+			Lane        2026       2027
+			Ghent      1,410         95
+			Gdansk        20    -   310
+			Turin    -    75         12`, "Lane|2026|2027; Ghent|1,410|95; Gdansk|20|- 310; Turin|- 75|12"},
+		"with a column of dashes under its own heading": {`
+			Lane     Rebate      Price
+			Ghent         -        410
+			Gdansk        -         95`, "Lane|Rebate|Price; Ghent|-|410; Gdansk|-|95"},
+		"with dashes that are set off from their heading": {`
+			Lane     Tax         Price
+			Ghent         -        410
+			Gdansk        -         95`, "Lane|Tax|Price; Ghent|-|410; Gdansk|-|95"},
 		"with thousands parted by spaces": {`
 			Lane      Pallets    Tonnes
 			Ghent      12 400     1 100
@@ -317,4 +342,30 @@ func BenchmarkFindTables(b *testing.B) {
 			}
 		})
 	}
+}
+
+func TestDashedRulesAndPaddedShadingAddNoCells(t *testing.T) {
+	pages := drawArt(`
+		+-----------+--------------+
+		| Service   | Level        |
+		+-----------+--------------+
+		| Cold      | Checked by   |
+		| Storage   | Night Staff  |
+		+-----------+--------------+
+		| Transport | Next day     |
+		+-----------+--------------+`)
+	var dashes []Rule
+	for _, rule := range pages[0].Rules {
+		for x := rule.X0; x < rule.X1; x += 5 {
+			for y := rule.Y0; y < rule.Y1; y += 5 {
+				dashes = append(dashes, Rule{Box{x, y, min(x+3.5, rule.X1), min(y+3.5, rule.Y1)}})
+			}
+		}
+	}
+	pages[0].Rules = dashes
+	for _, box := range []Box{{53, 702, 112, 715}, {58, 702, 107, 715}, {113, 702, 187, 715}, {118, 702, 182, 715}} {
+		pages[0].Fills = append(pages[0].Fills, Fill{box, 0xDDDDDD})
+	}
+	tables, err := pages.document().Tables()
+	wantTables(t, tables, err, "Service|Level; Cold Storage|Checked by Night Staff; Transport|Next day")
 }

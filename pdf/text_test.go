@@ -35,6 +35,7 @@ func TestGlyphsBecomeWords(t *testing.T) {
 		{"a narrow gap before a heading's title", drawn(shown("[(2.1) -125 (Term of hire)] TJ")), "2.1 Term of hire"},
 		{"a narrow gap before a defined term", drawn(shown(`[(1.1) -125 (\223Rent\224 is due)] TJ`)), "1.1 “Rent” is due"},
 		{"painted out of order", drawn("BT /C 10 Tf 112 700 Td (cd) Tj -12 0 Td (ab) Tj 0 20 Td (top) Tj ET"), "top\nabcd"},
+		{"at equal positions, in paint order", drawn(at(100, 700, "b") + at(100, 700, "a") + at(100, 680, "a") + at(100, 680, "b")), "b a\na b"},
 		{"fake bold keeps double letters", drawn(at(100, 700, "still") + at(100.3, 700, "still") + at(100, 700.3, "still")), "still"},
 		{"each glyph painted twice", drawn(shown("[(a) 540 (a) 16 (l) 210 (l) 12 (l) 210 (l)] TJ")), "all"},
 		{"an overprinted ligature", twice, "offer"},
@@ -47,6 +48,8 @@ func TestGlyphsBecomeWords(t *testing.T) {
 		{"a subscript", drawn(shown("(CO) Tj /F 6 Tf -2 Ts (2) Tj")), "CO2"},
 		{"small capitals", drawn(shown("(T) Tj /F 8 Tf (ERM) Tj")), "TERM"},
 		{"a slightly different baseline", drawn(shown("(un) Tj .8 Ts (even) Tj")), "uneven"},
+		{"a bold word on a slightly different baseline", sample{content: shown("(the ) Tj /B 10 Tf 1.2 Ts (Rent) Tj /F 10 Tf 0 Ts ( is due) Tj"),
+			fonts: "/B<</Subtype/Type1/BaseFont/Helvetica-Bold>>"}, "the Rent is due"},
 		{"a value typed over its blank line", drawn(at(100, 700, "Name: ____________") + at(135, 701, "Ada Byron")), "Name: Ada Byron"},
 		{"ActualText", drawn(shown("(a ) Tj /Span <</ActualText <FEFF00DF>>> BDC (xyz) Tj EMC (e) Tj")), "a ße"},
 		{"Hebrew, with a number and a Latin name", visual("Acme Ltd לש 12.50 םוכס"), "סכום 12.50 של Acme Ltd"},
@@ -82,6 +85,10 @@ func TestTextAtAnAngleIsReadAlongItsBaseline(t *testing.T) {
 		{"upside down and mirrored", drawn(body + "BT -1 0 0 -1 300 100 Tm (down) Tj -1 0 0 1 300 50 Tm (mirror) Tj ET"), "The body of the page is upright\n{mirror}\n{down}"},
 		{"a diagonal watermark", drawn(body + "BT 3 3 -3 3 110 660 Tm (DRAFT) Tj ET"), "The body of the page is upright\n{DRAFT}"},
 		{"a level watermark", drawn(body + "/Artifact <</Subtype/Watermark>> BDC" + at(120, 700, "COPY") + "EMC"), "The body of the page is upright\n{COPY}"},
+		{"a tilted stamp", drawn(body + "BT 1.97 .35 -.35 1.97 130 692 Tm (PAID) Tj ET"), "The body of the page is upright\n{PAID}"},
+		{"a level stamp", sample{content: body, page: "/Annots[<</Subtype/Stamp/Rect[120 696 270 712]/AP<</N 5 0 R>>>>]", objects: []string{appearance("PAID")}},
+			"The body of the page is upright\n{PAID}"},
+		{"a large level word keeps out of the line that it crosses", drawn(body + ".8 g BT /F 48 Tf 110 690 Td (COPY) Tj ET"), "The body of the page is upright\nCOPY"},
 		{"a page that is mostly sideways", drawn(at(300, 20, "7") + "BT 0 1 -1 0 100 100 Tm (Item) Tj 80 0 Td (Cost) Tj -80 -14 Td (Bolt) Tj ET"), "Item|Cost\nBolt\n{7}"},
 		{"a vertical font", japanese("/UniJIS-UCS2-V", "<65E5672C> Tj -15 0 Td <8A9E> Tj"), "日本\n語"},
 		{"a vertical passage on a level page", japanese("/UniJIS-UCS2-H", "<"+strings.Repeat("0041", 9)+"> Tj 0 -50 Td 10 TL"+strings.Repeat(" <65E5> '", 5)+" -15 40 Td <672C> Tj"), "AAAAAAAAA\n{日日日日日}\n{本}"},
@@ -185,4 +192,20 @@ func TestPaintOrderDoesNotChangeTheText(t *testing.T) {
 			r.Fatalf("got %q, want %q", spell(page), want)
 		}
 	})
+}
+
+func TestEachPageHasItsOwnFontsAndInheritsItsTurn(t *testing.T) {
+	page := func(font string) string {
+		return "<</Type/Page/Parent 2 0 R/Contents 5 0 R/Resources<</Font<</F<</Subtype/Type1/BaseFont/" + font + ">>>>>>>>"
+	}
+	_, pages, err := read(t, assemble("", "<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Kids[3 0 R 4 0 R]/Count 2/MediaBox[0 0 600 800]/Rotate 90>>",
+		page("Courier"), page("Symbol"), stream("", "BT /F 10 Tf 0 1 -1 0 100 200 Tm (a) Tj ET")), withoutOCR)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for i, want := range []string{"a", "α"} {
+		if p := pages[i]; spell(p) != want || p.Width != 800 || p.Turn != 0 {
+			t.Errorf("page %d is %g wide, is turned by %d and has %q, want %q", i+1, p.Width, p.Turn, spell(p), want)
+		}
+	}
 }

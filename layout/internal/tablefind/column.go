@@ -201,6 +201,9 @@ func pairing(left, right []piece) (lines [bySpace + 1]int) {
 func mergeStrays(groups [][]piece, header int) [][]piece {
 	headings := func(i int) int { return count(groups[i], func(p piece) bool { return p.line < header }) }
 	gapIfStray := func(i int) float64 {
+		if headings(i) == 0 && headings(i+1) > 0 && areMinusSigns(groups[i], groups[i+1]) {
+			return math.MaxFloat64 // last, as a heading that is set off would make them a column of nils
+		}
 		n := pairing(groups[i], groups[i+1])
 		if n[byGap] > 0 || n[byWideSpace] >= 2 && 4*n[byWideSpace] >= 3*max(len(groups[i]), len(groups[i+1])) {
 			return math.Inf(1)
@@ -228,6 +231,15 @@ func mergeStrays(groups [][]piece, header int) [][]piece {
 		}
 	}
 	return groups
+}
+
+// areMinusSigns reports whether a group is only the signs that accounts set at the far left of their amounts.
+func areMinusSigns(signs, amounts []piece) bool {
+	if slices.ContainsFunc(signs, func(p piece) bool { return len(p.words) > 1 || p.first() != "-" && p.first() != "−" }) {
+		return false
+	}
+	amounts = slices.DeleteFunc(slices.Clone(amounts), func(p piece) bool { return !p.figure || isNil(p.first()) })
+	return pairing(signs, amounts)[byGap] == len(signs)
 }
 
 // keepSureGutters undoes the parting of a ruled column, unless most of its lines agree on it.

@@ -240,7 +240,7 @@ func attachSigns(phrases []phrase) []phrase {
 	for i := 1; i < len(phrases); i++ {
 		before, p := &kept[len(kept)-1], &phrases[i]
 		gap := (p.X0 - before.X1) / p.height()
-		opens := len(before.words) == 1 && (isCurrency(before.first()) && p.figure || isBullet(before.first()) && !p.figure && gap < 3 && !isBullet(p.first()))
+		opens := len(before.words) == 1 && ((isCurrency(before.first()) || before.first() == "(") && p.figure || isBullet(before.first()) && !p.figure && gap < 3 && !isBullet(p.first()))
 		closes := len(p.words) == 1 && before.figure && gap < 1.5 && (p.first() == ")" || p.first() == "%" || p.first() == ")%")
 		if opens || closes {
 			before.add(p)
