@@ -95,7 +95,7 @@ func TestTablesAreFoundWithNoHint(t *testing.T) {
 			Lane        2026       2027
 			Ghent      1,410         95
 			Gdansk        20    -   310
-			Turin    -    75         12`, "Lane|2026|2027; Ghent|1,410|95; Gdansk|20|- 310; Turin|- 75|12"},
+			Turin    -    75         12`, "Lane|2026|2027; Ghent|1,410|95; Gdansk|20|-310; Turin|-75|12"},
 		"with a column of dashes under its own heading": {`
 			Lane     Rebate      Price
 			Ghent         -        410

@@ -235,7 +235,7 @@ func mergeStrays(groups [][]piece, header int) [][]piece {
 
 // areMinusSigns reports whether a group is only the signs that accounts set at the far left of their amounts.
 func areMinusSigns(signs, amounts []piece) bool {
-	if slices.ContainsFunc(signs, func(p piece) bool { return len(p.words) > 1 || p.first() != "-" && p.first() != "−" }) {
+	if slices.ContainsFunc(signs, func(p piece) bool { return !p.isMinus() }) {
 		return false
 	}
 	amounts = slices.DeleteFunc(slices.Clone(amounts), func(p piece) bool { return !p.figure || isNil(p.first()) })

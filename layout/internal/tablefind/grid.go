@@ -122,7 +122,7 @@ func (g *grid) tiers() []tier {
 				} else if e.colEnd > before.colEnd && p.parted == byGap {
 					e.col = before.colEnd + 1
 				} else {
-					before.add(&p)
+					before.addInCell(&p)
 					before.colEnd = max(before.colEnd, e.colEnd)
 					continue
 				}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -249,6 +250,17 @@ func attachSigns(phrases []phrase) []phrase {
 		}
 	}
 	return kept
+}
+
+func (p *phrase) isMinus() bool { return len(p.words) == 1 && (p.first() == "-" || p.first() == "−") }
+
+// addInCell is add, but closes a minus up to its amount: with a space after it, it would read as a bullet.
+func (p *phrase) addInCell(next *phrase) {
+	signed := p.isMinus() && next.parted == byGap && next.figure && !isNil(next.first()) && !strings.ContainsFunc(next.words[len(next.words)-1].Text, unicode.IsLetter)
+	if p.add(next); signed {
+		p.words[1].Text, p.words[1].X0 = p.words[0].Text+p.words[1].Text, p.words[0].X0
+		p.words = p.words[1:]
+	}
 }
 
 func newLine(phrases []phrase) line {
