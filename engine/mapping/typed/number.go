@@ -188,7 +188,7 @@ func (a amount) decimalMark(isPrice bool, o Options) (byte, error) {
 
 func isMinus(r rune) bool { return strings.ContainsRune("-−–‐‑‒﹣－", r) }
 
-// negative knows -5, -$5, 5-, (5) and $(5).
+// negative knows -5, -$5, 5-, (5) and $(5), and "- 5" when the text holds nothing else.
 func (a amount) negative() bool {
 	endsInMinus := func(text string) bool {
 		sign := lastRune(text)
@@ -207,6 +207,9 @@ func (a amount) negative() bool {
 	before, rest := value.Trim(before), strings.Map(dropUnit, after)
 	if before == "" && isMinus(firstRune(rest)) && rest == string(firstRune(rest)) {
 		return !unicode.IsSpace(lastRune(strings.TrimSuffix(trimRight(a.after), rest)))
+	}
+	if sign := firstRune(before); rest == "" && isMinus(sign) && before == string(sign) {
+		return true
 	}
 	return before == "(" && rest == ")" || before == "−" // no list or range is written with a true minus sign
 }

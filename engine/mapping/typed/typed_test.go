@@ -64,6 +64,7 @@ func TestNumbersAreReadInEveryGrouping(t *testing.T) {
 func TestSignsAndScalesAreKept(t *testing.T) {
 	expect(t, numbers(Options{}), map[string]string{
 		"-$5.00": "-5", "$-5": "-5", "-EUR 5": "-5", "−€ 5": "-5", "–5": "-5", "(1,200.50)": "-1200.5", "$(12)": "-12", "($12)": "-12", "(12) EUR": "-12", "(3.5%)": "-3.5",
+		"- 75": "-75", "- € 75": "-75", "€ - 75": "-75", "- 1,410.50 €": "-1410.5", "– 2.5 %": "-2.5", "- 3 apples": "3", "- 7 -": "7",
 		"75.00-": "-75", "75,00- €": "-75", "12,- €": "12", "Fee - $5": "5", "5-year": "5", "(12 reviews)": "12", "thirty (30) days": "30",
 		"3 million": "3000000", "$1.2M": "1200000", "€45k": "45000", "4.35bn": "4350000000", "(USD 1.1 million)": "-1100000", "2,5 Mio. EUR": "2500000",
 		"1.2M": "!scale or a unit", "45k": "!scale or a unit",
