@@ -10,7 +10,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 
@@ -51,7 +50,7 @@ func Open(ctx context.Context, path string, options Options) (*layout.Document, 
 		file.Close()
 		return nil, err
 	}
-	doc.Closer = closers{doc.Closer, file}
+	doc.AlsoClose(file)
 	return doc, nil
 }
 
@@ -102,16 +101,4 @@ func Read(ctx context.Context, source layout.Source, options Options) (doc *layo
 		doc.Warn(fmt.Sprintf("named or served as %s, but its content is %s and was read as such", claimed, doc.Format))
 	}
 	return doc, err
-}
-
-// closers closes each of its members that is there.
-type closers []io.Closer
-
-func (c closers) Close() (err error) {
-	for _, closer := range c {
-		if closer != nil {
-			err = errors.Join(err, closer.Close())
-		}
-	}
-	return err
 }

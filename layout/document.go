@@ -11,6 +11,7 @@ package layout
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -123,6 +124,20 @@ func (d *Document) Close() error {
 		return nil
 	}
 	return d.Closer.Close()
+}
+
+// AlsoClose adds to what [Document.Close] releases, after what the reader put there.
+func (d *Document) AlsoClose(closer io.Closer) { d.Closer = closers{d.Closer, closer} }
+
+type closers []io.Closer
+
+func (list closers) Close() (err error) {
+	for _, closer := range list {
+		if closer != nil {
+			err = errors.Join(err, closer.Close())
+		}
+	}
+	return err
 }
 
 // Memo builds something derived from a document once, and keeps it under key.

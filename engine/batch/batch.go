@@ -69,7 +69,7 @@ func (o Options) Open(ctx context.Context, name, path string) (*layout.Document,
 			_ = file.Close()
 			return nil, err
 		}
-		doc.Closer = closers{doc.Closer, file}
+		doc.AlsoClose(file)
 		return doc, nil
 	}
 	defer file.Close()
@@ -106,17 +106,6 @@ func (o Options) ReadAll(ctx context.Context, name string, stream io.Reader) ([]
 		return nil, files.Explain(name, err)
 	}
 	return data, fault.InFile(name, limits.Charge(limits.WithBudget(ctx, o.memory()), int64(len(data))))
-}
-
-type closers []io.Closer
-
-func (list closers) Close() (err error) {
-	for _, closer := range list {
-		if closer != nil {
-			err = cmp.Or(err, closer.Close())
-		}
-	}
-	return err
 }
 
 // grace is how long work that is out of time gets to notice, before it is left behind.
